@@ -1,5 +1,5 @@
 # runproof as a container: docker build -t runproof .
-# docs/deploy.md shows how to run it, and how to add a game.
+# docs/running/deploy.md shows how to run it, and how to add a game.
 
 FROM debian:trixie-slim AS build
 RUN apt-get update \

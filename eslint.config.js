@@ -4,5 +4,5 @@ import globals from 'globals';
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['server/web/**', 'tests/slow/page*'], languageOptions: { globals: globals.browser } },
+  { files: ['web/**', 'tests/web/**'], languageOptions: { globals: globals.browser } },
 ];

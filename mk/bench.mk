@@ -1,4 +1,4 @@
-# The benchmark, which docs/performance.md describes. Only it needs Bullet and dsda-doom.
+# The benchmark, which docs/reference/performance.md describes. Only it needs Bullet and dsda-doom.
 
 BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,measure replay crowd)
 

@@ -15,9 +15,9 @@ LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRAR
 LIBRARY_LIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm -pthread
 
 SIM_SOURCES := $(sort $(wildcard sim/*/*.c))
-PROTO_SOURCES := $(sort $(wildcard proto/*.c proto/*/*.c))
+PROTO_SOURCES := $(sort $(wildcard proto/*/*.c))
 GAME_SOURCES := $(sort $(wildcard games/*/*.c))
-SERVER_SOURCES := $(sort $(filter-out server/web/%,$(wildcard server/*.c server/*/*.c)))
+SERVER_SOURCES := $(sort $(wildcard server/*/*.c server/*/*/*.c))
 
 # sim/ and games/ see only the public simulation headers, which keeps dependencies one way.
 SIM_INCLUDES := -Isim/include

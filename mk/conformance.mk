@@ -60,4 +60,4 @@ $(BUILD)/obj/release/runproof: | $(BUILD)/obj/release/symbols.checked
 conformance: ## Replay the golden demos with seven compilers and platforms, and compare every digest
 	@scripts/need build test conformance
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof $(BUILD)/obj/unoptimised/symbols.checked $(REPLAY_PROGRAMS)
-	@node --test --test-reporter=spec tests/slow/conformance.test.mjs
+	@node --test --test-reporter=spec tests/conformance/conformance.slow.mjs

@@ -12,7 +12,7 @@ $(JS_EXAMPLE_PACKAGES): examples/js/package-lock.json
 examples-test: ## Test the JavaScript and Dart examples
 	@scripts/need build test
 	@$(MAKE) -j$(JOBS) e2e-programs $(JS_EXAMPLE_PACKAGES)
-	@node --test tests/slow/example_js.test.mjs tests/slow/example_dart.test.mjs
+	@node --test tests/examples/example_js.slow.mjs tests/examples/example_dart.slow.mjs
 
 slow-example_js: $(JS_EXAMPLE_PACKAGES)
 

@@ -13,5 +13,5 @@ deb: ## Build a Debian package in build/dist
 packages-test: ## Test installing, both packages, a clone, CMake, the guide and the C example
 	@scripts/need build test deb page packages-test
 	@$(MAKE) -j$(JOBS) e2e-programs library
-	@node --test tests/slow/install.test.mjs
-	@node --test tests/slow/packages.test.mjs
+	@node --test tests/install/install.slow.mjs
+	@node --test tests/install/packages.slow.mjs

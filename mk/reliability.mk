@@ -1,8 +1,8 @@
-# The checks of docs/reliability.md that spoil demos, try the limits and fail allocations.
+# The checks of docs/reference/reliability.md that spoil demos, try the limits and fail allocations.
 
 LDFLAGS_runner_memory = $(FAILING_LDFLAGS)
 
-$(BUILD)/tests/failing_malloc.so: tests/preload/failing_malloc.c
+$(BUILD)/tests/failing_malloc.so: tests/server/verify/failing_malloc.c
 	@mkdir -p $(@D)
 	@$(CC) $(EXACT) $(WARNINGS) $(WERROR) -O2 -D_GNU_SOURCE -shared -fPIC $< -o $@
 

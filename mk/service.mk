@@ -2,8 +2,8 @@
 
 .PHONY: service-test service-sanitize deploy-test image-test bench-service
 
-SERVICE_TESTS := $(patsubst %,tests/e2e/%.test.mjs,http admission operating boards boards_sqlite) \
-                 tests/slow/stress.test.mjs
+SERVICE_TESTS := $(wildcard $(patsubst %,tests/server/%/*.test.mjs,http api boards)) \
+                 tests/server/api/stress.slow.mjs
 
 service-test: ## Overload the service, kill its runners, and run two replicas behind nginx
 	@scripts/need build test postgres proxy

@@ -1,12 +1,26 @@
-# The quick suites. tests/unit/NAME_test.c is one cmocka program, tests/e2e/NAME.test.mjs one
-# Node test file; `make unit-NAME` and `make e2e-NAME` run a single one.
+# The tests. A folder under tests/ has the name of the source folder that it covers, and holds:
+#   NAME_test.c     a cmocka program                     make unit-NAME
+#   NAME.test.mjs   a quick Node test of the binary      make e2e-NAME
+#   NAME.slow.mjs   a slow one, run by its topic's file  make slow-NAME
+#   NAME_runner.c   a C game's runner that tests start, built as build/tests/games/NAME
 
-UNIT_NAMES := $(sort $(patsubst tests/unit/%_test.c,%,$(wildcard tests/unit/*_test.c)))
+# $(call tests_named,PATTERN)
+tests_named = $(sort $(wildcard $(addsuffix /$1,tests/* tests/*/*)))
+
+UNIT_SOURCES := $(call tests_named,*_test.c)
+UNIT_NAMES := $(patsubst %_test.c,%,$(notdir $(UNIT_SOURCES)))
 TEST_SUPPORT := $(wildcard tests/support/*.c)
-# A C game's runner that tests start: tests/games/NAME.c becomes build/tests/games/NAME.
-TEST_GAMES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/games/*.c))
+TEST_RUNNERS := $(call tests_named,*_runner.c)
+TEST_GAMES := $(patsubst %_runner.c,$(BUILD)/tests/games/%,$(notdir $(TEST_RUNNERS)))
 # For a test that uses tests/support/failing.h.
 FAILING_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup
+
+# $(call test_program,PROGRAM,VARIANT,SOURCE,MORE_INPUTS,MORE_FLAGS)
+define test_program
+$1: $(call objects,$2,$3) $4 $(call archive,$2)
+	@mkdir -p $$(@D)
+	@$$(CC) $$(FLAGS_$2) $$^ $$(LDFLAGS_$$(@F)) $$(LIBRARY_LIBS) $5 -o $$@
+endef
 
 define unit_rules
 $(BUILD)/obj/$1/support.a: $(call objects,$1,$(TEST_SUPPORT))
@@ -14,15 +28,13 @@ $(BUILD)/obj/$1/support.a: $(call objects,$1,$(TEST_SUPPORT))
 	@rm -f $$@
 	@$$(AR) qcs $$@ $$^
 
-$(BUILD)/tests/$1/%: $(BUILD)/obj/$1/tests/unit/%_test.o $(BUILD)/obj/$1/support.a $(call archive,$1)
-	@mkdir -p $$(@D)
-	@$$(CC) $$(FLAGS_$1) $$^ $$(LDFLAGS_$$*) $$(LIBRARY_LIBS) -lcmocka -o $$@
+$(foreach source,$(UNIT_SOURCES),$(eval $(call test_program,\
+    $(BUILD)/tests/$1/$(notdir $(source:_test.c=)),$1,$(source),$(BUILD)/obj/$1/support.a,-lcmocka)))
 endef
 $(foreach variant,asan tsan,$(eval $(call unit_rules,$(variant))))
 
-$(BUILD)/tests/games/%: $(BUILD)/obj/release/tests/games/%.o $(call archive,release)
-	@mkdir -p $(@D)
-	@$(CC) $(FLAGS_release) $^ $(LIBRARY_LIBS) -o $@
+$(foreach source,$(TEST_RUNNERS),$(eval $(call test_program,\
+    $(BUILD)/tests/games/$(notdir $(source:_runner.c=)),release,$(source))))
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts
@@ -45,13 +57,13 @@ tsan-%: $(BUILD)/tests/tsan/%
 e2e-programs: $(BUILD)/runproof $(TEST_GAMES) node_modules/.package-lock.json
 
 e2e: e2e-programs
-	@node --test tests/e2e/*.test.mjs
+	@node --test $(call tests_named,*.test.mjs)
 
 e2e-%: e2e-programs
-	@node --test tests/e2e/$*.test.mjs
+	@node --test $(or $(call tests_named,$*.test.mjs),$*.test.mjs)
 
 slow-%: e2e-programs
-	@node --test tests/slow/$*.test.mjs
+	@node --test $(or $(call tests_named,$*.slow.mjs),$*.slow.mjs)
 
 .PHONY: tsan
 tsan: ## Run the tests of the command bus and the channels under TSan

@@ -1,16 +1,16 @@
-# The page: sim/ and games/ as WebAssembly behind server/web/bridge/, and its scripts as one bundle.
+# The page: sim/ and games/ as WebAssembly behind web/bridge/, and its scripts as one bundle.
 # The binary embeds it once it has been built, which plain `make` tries where the tools are present.
 
 PAGE := $(BUILD)/embed/web
-PAGE_PACKAGES := server/web/node_modules/.package-lock.json
+PAGE_PACKAGES := web/node_modules/.package-lock.json
 PAGE_FILES := $(addprefix $(PAGE)/,simulation.wasm page.js page.css icon.svg index.html licences.txt)
-PAGE_OBJECTS := $(call objects,page,$(SIM_SOURCES) $(GAME_SOURCES) $(wildcard server/web/bridge/*.c \
-    $(addprefix proto/,base64.c bytes.c demo_write.c handover.c json_*.c reason.c snapshot.c \
-                       state_*.c suggest.c tape_*.c utf8.c)))
+PAGE_OBJECTS := $(call objects,page,$(SIM_SOURCES) $(GAME_SOURCES) $(wildcard web/bridge/*.c \
+    $(addprefix proto/base/,base64.c bytes.c public_error.c reason.c suggest.c utf8.c) \
+    proto/demo/write.c proto/demo/tape_*.c proto/json/*.c proto/state/*.c))
 PAGE_CC ?= clang --target=wasm32-wasi
 WASI_NOTICE ?= /usr/share/doc/wasi-libc/copyright
 PAGE_INCLUDE := $(BUILD)/obj/page/include
-ESBUILD := server/web/node_modules/.bin/esbuild --bundle --minify --log-level=warning
+ESBUILD := web/node_modules/.bin/esbuild --bundle --minify --log-level=warning
 
 ifeq ($(wildcard $(PAGE_FILES)),$(PAGE_FILES))
 EMBEDDED += $(PAGE_FILES)
@@ -46,10 +46,10 @@ page-test: ## Play, watch and inspect runs in headless Chromium
 	@$(MAKE) -j$(JOBS) slow-page
 
 lint-page: node_modules/.package-lock.json $(PAGE_PACKAGES)
-	@[ -z "$(filter server/web/%,$(FILES))" ] || npx tsc --project server/web
+	@[ -z "$(filter web/%,$(FILES))" ] || npx tsc --project web
 
-$(PAGE_PACKAGES): server/web/package-lock.json
-	npm ci --prefix server/web --no-audit --no-fund --ignore-scripts
+$(PAGE_PACKAGES): web/package-lock.json
+	npm ci --prefix web --no-audit --no-fund --ignore-scripts
 
 # Alone in a folder, since the system's other headers are not for this target.
 $(PAGE_INCLUDE)/xxhash.h:
@@ -67,8 +67,8 @@ $(PAGE)/simulation.wasm: $(PAGE_OBJECTS)
 	@$(PAGE_CC) -mexec-model=reactor -Wl,--export-dynamic,--export=malloc,--export=free \
 	    -Wl,--strip-all,--stack-first,-z,stack-size=1048576 $^ -o $@
 
-$(PAGE)/page.js: $(wildcard server/web/src/*.js) $(PAGE_PACKAGES)
-	@$(ESBUILD) --format=esm server/web/src/main.js --outfile=$@ \
+$(PAGE)/page.js: $(wildcard web/src/*.js) $(PAGE_PACKAGES)
+	@$(ESBUILD) --format=esm web/src/main.js --outfile=$@ \
 	    --banner:js='/*! Holds three.js and fzstd, whose notices are in licences.txt. */'
 
 # Those of the bundled packages, and of the C that is linked into the WebAssembly.
@@ -76,15 +76,15 @@ $(PAGE)/licences.txt: LICENSE $(PAGE_PACKAGES) $(PAGE_INCLUDE)/xxhash.h
 	@mkdir -p $(@D)
 	@{ title() { printf '\n==== %s ====\n\n' "$$1"; }; \
 	    title runproof && cat LICENSE && \
-	    title three.js && cat server/web/node_modules/three/LICENSE && \
-	    title fzstd && cat server/web/node_modules/fzstd/LICENSE && \
+	    title three.js && cat web/node_modules/three/LICENSE && \
+	    title fzstd && cat web/node_modules/fzstd/LICENSE && \
 	    title xxHash && sed '/\*\//q' $(PAGE_INCLUDE)/xxhash.h && \
 	    title wasi-libc && { cat $(WASI_NOTICE) 2>/dev/null || \
 	        echo 'See https://github.com/WebAssembly/wasi-libc/blob/main/LICENSE'; }; } >$@
 
-$(PAGE)/page.css: $(wildcard server/web/style/*.css) $(PAGE_PACKAGES)
-	@$(ESBUILD) server/web/style/page.css --outfile=$@
+$(PAGE)/page.css: $(wildcard web/style/*.css) $(PAGE_PACKAGES)
+	@$(ESBUILD) web/style/page.css --outfile=$@
 
-$(PAGE)/icon.svg $(PAGE)/index.html: $(PAGE)/%: server/web/%
+$(PAGE)/icon.svg $(PAGE)/index.html: $(PAGE)/%: web/%
 	@mkdir -p $(@D)
 	@cp $< $@

@@ -1,4 +1,4 @@
-# Two replicas on PostgreSQL, behind nginx, which ends TLS. docs/deploy.md shows how to make the
+# Two replicas on PostgreSQL, behind nginx, which ends TLS. docs/running/deploy.md shows how to make the
 # secrets.
 name: runproof
 

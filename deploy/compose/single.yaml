@@ -1,4 +1,4 @@
-# One node with SQLite, on 127.0.0.1:8080. docs/deploy.md shows how to make the secret.
+# One node with SQLite, on 127.0.0.1:8080. docs/running/deploy.md shows how to make the secret.
 name: runproof
 
 services:

@@ -1,4 +1,4 @@
-# kubectl apply -k deploy/kubernetes, after making the secret that docs/deploy.md describes.
+# kubectl apply -k deploy/kubernetes, after making the secret that docs/running/deploy.md describes.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -1,4 +1,4 @@
-/* climb, the reference platformer: gather coins on the way to the exit. See docs/climb.md. */
+/* climb, the reference platformer: gather coins on the way to the exit. See docs/core/climb.md. */
 #ifndef CLIMB_H
 #define CLIMB_H
 

@@ -1,5 +1,5 @@
 /* delve, the reference shooter: its table, its bot, its commands, and what a client needs to draw
- * it. docs/delve.md has the rules. */
+ * it. docs/core/delve.md has the rules. */
 #ifndef GAMES_DELVE_DELVE_H
 #define GAMES_DELVE_DELVE_H
 

@@ -1,8 +1,8 @@
 /* The cooker's memory, which is freed all at once, and the files that it reads. */
 #include "proto/cook/cooker.h"
 
-#include "proto/file.h"
-#include "proto/json_scan.h"
+#include "proto/base/file.h"
+#include "proto/json/scan.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -6,7 +6,7 @@
 #ifndef PROTO_COOK_COOKER_H
 #define PROTO_COOK_COOKER_H
 
-#include "proto/json_read.h"
+#include "proto/json/read.h"
 #include "runproof/cook.h"
 #include "sim/world/level_block.h"
 

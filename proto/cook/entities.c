@@ -1,7 +1,7 @@
 /* A scene's entities: which rows the game knows, their names, and what they refer to. */
 #include "proto/cook/scene.h"
 
-#include "proto/suggest.h"
+#include "proto/base/suggest.h"
 
 #include <stdlib.h>
 #include <string.h>

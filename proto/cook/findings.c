@@ -1,7 +1,7 @@
 /* Findings: each gets its file, line, column and JSON path from the value it was reported at. */
 #include "proto/cook/rows.h"
 
-#include "proto/json_scan.h"
+#include "proto/json/scan.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

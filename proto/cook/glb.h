@@ -3,8 +3,8 @@
 #ifndef PROTO_COOK_GLB_H
 #define PROTO_COOK_GLB_H
 
-#include "proto/bytes.h"
-#include "proto/reason.h"
+#include "proto/base/bytes.h"
+#include "proto/base/reason.h"
 
 typedef struct glb_point {
     double x, y, z;

@@ -1,7 +1,7 @@
 /* The container of a .glb file, its JSON, and its accessors. */
 #include "proto/cook/glb_document.h"
 
-#include "proto/json_scan.h"
+#include "proto/json/scan.h"
 
 #include <locale.h>
 #include <math.h>

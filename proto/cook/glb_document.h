@@ -2,8 +2,8 @@
 #ifndef PROTO_COOK_GLB_DOCUMENT_H
 #define PROTO_COOK_GLB_DOCUMENT_H
 
-#include "proto/bytes.h"
-#include "proto/reason.h"
+#include "proto/base/bytes.h"
+#include "proto/base/reason.h"
 
 #include <cJSON.h>
 

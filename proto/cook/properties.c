@@ -1,7 +1,7 @@
 /* Reads an entity's properties, as its kind declares them, into the words of the block. */
 #include "proto/cook/scene.h"
 
-#include "proto/suggest.h"
+#include "proto/base/suggest.h"
 
 #include <string.h>
 

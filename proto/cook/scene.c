@@ -1,7 +1,7 @@
 /* Reads one level document: its envelope, its gravity, and what it must have to be played. */
 #include "proto/cook/scene.h"
 
-#include "proto/suggest.h"
+#include "proto/base/suggest.h"
 
 #include <string.h>
 

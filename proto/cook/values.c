@@ -1,7 +1,7 @@
 /* Single values: read from a level's JSON, and written as the words of its block. */
 #include "proto/cook/cooker.h"
 
-#include "proto/suggest.h"
+#include "proto/base/suggest.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A runner's warm levels. */
 #include "proto/runner/levels.h"
 
-#include "proto/handover.h"
+#include "proto/base/public_error.h"
 
 #include <string.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 #ifndef PROTO_RUNNER_LEVELS_H
 #define PROTO_RUNNER_LEVELS_H
 
-#include "proto/reason.h"
+#include "proto/base/reason.h"
 #include "runproof/cook.h"
 #include "runproof/world.h"
 

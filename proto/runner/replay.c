@@ -1,12 +1,12 @@
 /* The `replay` operation: plays the tape once, and notes on the way what the request asks for. */
 #include "runproof/replay.h"
 
-#include "proto/handover.h"
-#include "proto/json_read.h"
-#include "proto/json_write.h"
+#include "proto/base/public_error.h"
+#include "proto/demo/tape.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
 #include "proto/runner/request.h"
-#include "proto/state_json.h"
-#include "proto/tape_json.h"
+#include "proto/state/state.h"
 #include "runproof/state.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* Reads a request and hands it to its operation. */
 #include "proto/runner/request.h"
 
-#include "proto/json_read.h"
-#include "proto/json_scan.h"
-#include "proto/json_write.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
+#include "proto/json/write.h"
 
 enum {
     /* The verifier has applied its own limit; this one only guards the stack. */

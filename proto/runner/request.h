@@ -1,4 +1,5 @@
-/* One request to the C runner, and the functions that answer it. docs/runners.md is the protocol.
+/* One request to the C runner, and the functions that answer it. docs/reference/runners.md is the
+ * protocol.
  */
 #ifndef PROTO_RUNNER_REQUEST_H
 #define PROTO_RUNNER_REQUEST_H

@@ -1,9 +1,9 @@
 /* Looks for state that a game keeps outside its snapshot. The tape is played once without a stop,
  * and again with a restore before every step; the first digest that differs is where it matters. */
-#include "proto/handover.h"
-#include "proto/json_write.h"
+#include "proto/base/public_error.h"
+#include "proto/json/write.h"
 #include "proto/runner/request.h"
-#include "proto/state_json.h"
+#include "proto/state/state.h"
 #include "runproof/replay.h"
 #include "runproof/state.h"
 

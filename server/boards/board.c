@@ -1,10 +1,10 @@
 /* A board's settings are one table, from which their reading, writing and comparing follow. */
 #include "server/boards/board.h"
 
-#include "proto/json_read.h"
-#include "proto/json_write.h"
-#include "server/boards/timestamp.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
 #include "server/store/ranking.h"
+#include "server/support/timestamp.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_BOARDS_BOARD_H
 #define SERVER_BOARDS_BOARD_H
 
-#include "proto/demo.h"
+#include "proto/demo/demo.h"
 #include "server/store/sql.h"
 
 enum {

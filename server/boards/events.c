@@ -2,9 +2,9 @@
  * who had seen 8 would never ask for 7; the row stays locked until 7 has committed. */
 #include "server/boards/events.h"
 
-#include "proto/json_write.h"
+#include "proto/json/write.h"
 #include "server/boards/runs.h"
-#include "server/boards/timestamp.h"
+#include "server/support/timestamp.h"
 
 void event_add(sql *db, const char *type, int64_t run, const char *board_name, const char *player,
                const buffer *details)

@@ -2,7 +2,7 @@
 #ifndef SERVER_BOARDS_EXPIRY_H
 #define SERVER_BOARDS_EXPIRY_H
 
-#include "server/boards/state.h"
+#include "server/api/boards/state.h"
 
 /* Deletes a bounded number of each, so that other writers never wait long. */
 bool expiry_sweep(const boards_state *boards, reason *why);

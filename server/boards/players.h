@@ -2,8 +2,8 @@
 #ifndef SERVER_BOARDS_PLAYERS_H
 #define SERVER_BOARDS_PLAYERS_H
 
-#include "proto/reason.h"
-#include "proto/utf8.h"
+#include "proto/base/reason.h"
+#include "proto/base/utf8.h"
 #include "server/store/sql.h"
 
 enum {

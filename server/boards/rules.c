@@ -1,8 +1,8 @@
 /* The rules, in the order in which a run is held to them. */
 #include "server/boards/rules.h"
 
-#include "proto/json_read.h"
-#include "server/boards/timestamp.h"
+#include "proto/json/read.h"
+#include "server/support/timestamp.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -144,8 +144,8 @@ static bool keeps_rules(sql *db, const board *settings, const stored_run *run,
            is_original(db, settings, run, judged, why);
 }
 
-ruling rules_apply(sql *db, const board *settings, const stored_run *run, verdict *judged,
-                   buffer *json)
+decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *judged,
+                     buffer *json)
 {
     double value = 0;
     reason why;
@@ -153,7 +153,7 @@ ruling rules_apply(sql *db, const board *settings, const stored_run *run, verdic
         verdict_refuse(judged, &why);
     }
     verdict_write(json, NULL, judged);
-    return (ruling){
+    return (decision){
         .verdict = sql_buffer(db, json).data,
         .fingerprint = judged->fingerprint,
         .ranks = judged->kind == VERDICT_VERIFIED,

@@ -5,10 +5,10 @@
 #include "server/boards/runs.h"
 
 /* Applies the board's rules to the verdict of a run's replay, which becomes `rejected` if it breaks
- * one. The ruling borrows from `judged` and from `json`, which starts as {0} and which the caller
+ * one. The decision borrows from `judged` and from `json`, which starts as {0} and which the caller
  * frees. */
-ruling rules_apply(sql *db, const board *settings, const stored_run *run, verdict *judged,
-                   buffer *json);
+decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *judged,
+                     buffer *json);
 
 /* Whether the board takes this run, with that fingerprint, for a copy of another player's. */
 bool rules_is_copy(sql *db, const board *settings, const stored_run *run, const char *fingerprint);

@@ -1,8 +1,8 @@
 /* The life of a stored run. */
 #include "server/boards/runs.h"
 
-#include "proto/json_read.h"
-#include "proto/json_write.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
 #include "server/boards/events.h"
 #include "server/boards/players.h"
 
@@ -69,13 +69,13 @@ int64_t run_add(sql *db, const stored_run *added, bytes upload)
 }
 
 /* A member of the verdict that runs can be listed by. `text` holds it. */
-static sql_value label(const ruling *decided, const char *key, char text[DEMO_LABEL_SIZE])
+static sql_value label(const decision *decided, const char *key, char text[DEMO_LABEL_SIZE])
 {
     bytes value = json_member(bytes_of(decided->verdict), key);
     return sql_text(json_read_text(value, text, DEMO_LABEL_SIZE) ? text : NULL);
 }
 
-static void store_ruling(sql *db, int64_t id, const ruling *decided)
+static void store_ruling(sql *db, int64_t id, const decision *decided)
 {
     char outcome[DEMO_LABEL_SIZE];
     char platform[DEMO_LABEL_SIZE];
@@ -89,7 +89,7 @@ static void store_ruling(sql *db, int64_t id, const ruling *decided)
         decided->ranks ? sql_null() : sql_integer(sql_now_ms(db)));
 }
 
-void run_decide(sql *db, const stored_run *run, const ruling *decided)
+void run_decide(sql *db, const stored_run *run, const decision *decided)
 {
     store_ruling(db, run->id, decided);
     if (decided->ranks || run->ranks) {

@@ -2,7 +2,7 @@
 #ifndef SERVER_BOARDS_RUNS_H
 #define SERVER_BOARDS_RUNS_H
 
-#include "proto/verdict.h"
+#include "proto/demo/verdict.h"
 #include "server/boards/tickets.h"
 #include "server/store/ranking.h"
 
@@ -45,16 +45,16 @@ bytes run_load_demo(sql *db, int64_t id);
 int64_t run_add(sql *db, const stored_run *added, bytes upload);
 
 /* What a board makes of a replay. */
-typedef struct ruling {
+typedef struct decision {
     const char *verdict; /* JSON */
     const char *fingerprint;
     bool ranks;
     place place;
-} ruling;
+} decision;
 
 /* Gives a run its verdict, or another one, with the entry and the event that follow from it. The
  * transaction's scope must cover its board, here and for run_remove. */
-void run_decide(sql *db, const stored_run *run, const ruling *decided);
+void run_decide(sql *db, const stored_run *run, const decision *decided);
 
 /* Removes a run and its demo, and promotes its player's next best. Its ticket stays spent. */
 void run_remove(sql *db, const stored_run *run);

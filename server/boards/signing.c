@@ -1,7 +1,7 @@
 /* Signs tokens with the store's newest key, which is read each time so that replicas agree. */
 #include "server/boards/signing.h"
 
-#include "proto/json_write.h"
+#include "proto/json/write.h"
 #include "server/boards/secrets.h"
 
 #include <sodium.h>

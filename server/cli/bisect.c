@@ -1,8 +1,8 @@
 /* runproof bisect: the first step, and the fields, at which two versions of a game part. */
-#include "server/cli/workbench.h"
+#include "server/tools/workbench/session.h"
 
-#include "proto/json_write.h"
-#include "server/workbench/bisect.h"
+#include "proto/json/write.h"
+#include "server/tools/workbench/bisect.h"
 
 static const char *const sides[2] = {"a", "b"};
 

@@ -1,5 +1,5 @@
 /* `runproof completion`: a shell's completion script, made from the command table. */
-#include "server/cli/program.h"
+#include "server/support/command.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* runproof convert: between tape spellings and compressions. All but the tape is kept byte for
  * byte. */
-#include "proto/file.h"
-#include "proto/tape_json.h"
-#include "server/builtin.h"
-#include "server/cli/verifier_options.h"
+#include "proto/base/file.h"
+#include "proto/demo/tape.h"
+#include "server/catalog/builtin.h"
+#include "server/verify/options.h"
 
 static const cli_option options[] = {
     {"output", "OUT", "where to write; .zst and .gz are compressed", .letter = 'o'},

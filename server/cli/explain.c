@@ -1,10 +1,10 @@
 /* runproof explain: a divergence for a person, down to the field if the client's state is known. */
-#include "server/cli/workbench.h"
+#include "server/tools/workbench/session.h"
 
-#include "proto/file.h"
-#include "proto/json_scan.h"
-#include "proto/json_write.h"
-#include "server/workbench/story.h"
+#include "proto/base/file.h"
+#include "proto/json/scan.h"
+#include "proto/json/write.h"
+#include "server/tools/workbench/history.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ typedef struct explanation {
     verdict judged;
     bool has_step;
     uint32_t step; /* the divergence's, unless another was asked for */
-    story told;
+    history told;
     buffer client_file;
     bytes client_state;
     state_diff diff;
@@ -115,7 +115,7 @@ static bool next_line(json_cursor *cursor, buffer *line)
     return first.data && !line->failed;
 }
 
-static void print_latest(const char *what, const story *told, bytes list)
+static void print_latest(const char *what, const history *told, bytes list)
 {
     buffer line = {0};
     size_t left = 0;
@@ -239,7 +239,7 @@ static bool investigate(explanation *it, reason *why)
     }
     back = back < LONGEST_STORY ? back : LONGEST_STORY;
     playback play = {it->bench->judge, &it->bench->run};
-    if (!story_gather(&play, it->step > back ? it->step - back : 0, it->step, &it->told, why)) {
+    if (!history_gather(&play, it->step > back ? it->step - back : 0, it->step, &it->told, why)) {
         return false;
     }
     return !it->client_state.data ||
@@ -284,7 +284,7 @@ static exit_code explain(const cli_bench *bench)
     exit_code code = find_and_tell(&it);
     state_diff_free(&it.diff);
     buffer_free(&it.client_file);
-    story_free(&it.told);
+    history_free(&it.told);
     verdict_free(&it.judged);
     return code;
 }

@@ -1,8 +1,8 @@
 /* runproof inspect: what a demo holds, with no game needed. */
-#include "proto/json_read.h"
-#include "proto/json_write.h"
-#include "server/archive/entry.h"
-#include "server/cli/verifier_options.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
+#include "server/tools/archive/entry.h"
+#include "server/verify/options.h"
 
 static const cli_option options[] = {{"json", NULL, "print JSON"}, {0}};
 

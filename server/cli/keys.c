@@ -1,10 +1,10 @@
 /* runproof keys: makes, lists and revokes API keys, and rotates the key that signs results. */
-#include "proto/json_write.h"
-#include "proto/utf8.h"
+#include "proto/base/utf8.h"
+#include "proto/json/write.h"
+#include "server/api/boards/module.h"
 #include "server/boards/api_keys.h"
-#include "server/boards/module.h"
 #include "server/boards/signing.h"
-#include "server/boards/timestamp.h"
+#include "server/support/timestamp.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* runproof level: checks, hashes or cooks a level of a built-in game. */
-#include "server/cli/command.h"
+#include "server/support/command.h"
 
-#include "proto/file.h"
-#include "proto/json_write.h"
-#include "server/cli/builtin_option.h"
-#include "server/level_files.h"
+#include "proto/base/file.h"
+#include "proto/json/write.h"
+#include "server/catalog/level_files.h"
+#include "server/tools/workbench/builtin_option.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* The runproof binary: finds the command in the table and runs it. */
-#include "server/cli/program.h"
+#include "server/support/command.h"
 
-#include "proto/suggest.h"
+#include "proto/base/suggest.h"
 
 #include <runproof/version.h>
 

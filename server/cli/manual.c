@@ -1,5 +1,5 @@
 /* `runproof manual`: the man page, made from the command table. */
-#include "server/cli/program.h"
+#include "server/support/command.h"
 
 #include <runproof/version.h>
 

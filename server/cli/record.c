@@ -1,17 +1,17 @@
 /* runproof record: plays a built-in game through the client's recorder. */
-#include "proto/compression.h"
-#include "proto/demo.h"
-#include "proto/file.h"
-#include "proto/json_read.h"
-#include "proto/json_scan.h"
-#include "proto/json_write.h"
-#include "proto/state_json.h"
-#include "proto/tape_json.h"
+#include "proto/base/compression.h"
+#include "proto/base/file.h"
+#include "proto/demo/demo.h"
+#include "proto/demo/tape.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
+#include "proto/json/write.h"
+#include "proto/state/state.h"
 #include "runproof/demo.h"
 #include "runproof/version.h"
-#include "server/cli/builtin_option.h"
-#include "server/cli/record_stops.h"
-#include "server/level_files.h"
+#include "server/catalog/level_files.h"
+#include "server/tools/workbench/builtin_option.h"
+#include "server/tools/workbench/record_stops.h"
 
 #include <string.h>
 

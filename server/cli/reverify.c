@@ -1,12 +1,12 @@
 /* runproof reverify: replays the stored runs, reports what would change, and with --apply changes
  * it. */
-#include "proto/json_read.h"
-#include "proto/json_write.h"
-#include "server/boards/forecast.h"
-#include "server/boards/module.h"
-#include "server/boards/progress.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
+#include "server/api/boards/module.h"
 #include "server/boards/rules.h"
-#include "server/cli/verifier_options.h"
+#include "server/tools/reverify/forecast.h"
+#include "server/tools/reverify/progress.h"
+#include "server/verify/options.h"
 
 #include <inttypes.h>
 
@@ -155,7 +155,7 @@ static bool apply_finding(report *out, const finding *found, reason *why)
     buffer json = {0};
     buffer_append(&json, found->verdict.data, found->verdict.size);
     sql *db = store_write(out->store, STORE_EVERYTHING);
-    ruling decided = {sql_buffer(db, &json).data, found->fingerprint, found->ranks, found->place};
+    decision decided = {sql_buffer(db, &json).data, found->fingerprint, found->ranks, found->place};
     stored_run run;
     bool holds = still_holds(db, found, &run);
     if (holds && has_become_copy(db, found, &run)) {

@@ -1,9 +1,9 @@
 /* runproof runner: a built-in game as a runner. */
 #include "runproof/runner.h"
 
-#include "server/cli/builtin_option.h"
-#include "server/cli/command.h"
-#include "server/level_files.h"
+#include "server/catalog/level_files.h"
+#include "server/support/command.h"
+#include "server/tools/workbench/builtin_option.h"
 
 static exit_code run_runner(const cli_arguments *arguments)
 {

@@ -1,8 +1,8 @@
 /* runproof runner-check: tells an integrator what their runner gets wrong. */
-#include "proto/json_write.h"
-#include "server/archive/entry.h"
-#include "server/check/checks.h"
-#include "server/cli/verifier_options.h"
+#include "proto/json/write.h"
+#include "server/tools/archive/entry.h"
+#include "server/tools/runner_check/checks.h"
+#include "server/verify/options.h"
 #include "server/verify/verifier_internal.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* runproof serve: checks the settings, fits the process to them, and runs the service. */
-#include "proto/suggest.h"
-#include "server/boards/module.h"
-#include "server/cli/program.h"
-#include "server/cli/verifier_options.h"
+#include "proto/base/suggest.h"
+#include "server/api/boards/module.h"
 #include "server/http/connection.h"
+#include "server/support/command.h"
+#include "server/verify/options.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

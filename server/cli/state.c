@@ -1,7 +1,7 @@
 /* runproof state: the replay's snapshot at one step. */
-#include "server/cli/workbench.h"
+#include "server/tools/workbench/session.h"
 
-#include "proto/json_write.h"
+#include "proto/json/write.h"
 
 static exit_code print_state(const cli_bench *bench)
 {

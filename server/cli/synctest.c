@@ -1,8 +1,8 @@
 /* runproof synctest: whether a game's snapshot holds all of its state. */
-#include "server/cli/workbench.h"
+#include "server/tools/workbench/session.h"
 
-#include "proto/json_write.h"
-#include "server/workbench/synctest.h"
+#include "proto/json/write.h"
+#include "server/tools/workbench/synctest.h"
 
 static const char *const sides[2] = {"expected", "found"};
 

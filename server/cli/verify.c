@@ -1,6 +1,6 @@
 /* runproof verify: one demo, or a whole archive. */
-#include "server/archive/batch.h"
-#include "server/cli/verifier_options.h"
+#include "server/tools/archive/batch.h"
+#include "server/verify/options.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_ADDRESS_H
 #define SERVER_HTTP_ADDRESS_H
 
-#include "proto/bytes.h"
+#include "proto/base/bytes.h"
 
 #include <netinet/in.h>
 

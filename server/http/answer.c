@@ -11,7 +11,7 @@
 
 static void send_home(http_request *request)
 {
-    request->job = (lane_job){connection_take_answer, request};
+    request->job = (work_job){connection_take_answer, request};
     mailbox_post(&request->server->mailbox, &request->job);
 }
 
@@ -97,6 +97,6 @@ void http_set_fallback(http_request *request, int wait_ms, int status, const cha
     }
     set_json(&request->fallback, status, json);
     request->fallback_wait_ms = wait_ms;
-    request->fallback_job = (lane_job){connection_arm_fallback, request};
+    request->fallback_job = (work_job){connection_arm_fallback, request};
     mailbox_post(&request->server->mailbox, &request->fallback_job);
 }

@@ -2,7 +2,7 @@
  * more is read until they are used. */
 #include "server/http/connection_stage.h"
 
-#include "server/http/gate.h"
+#include "server/api/admission.h"
 
 enum {
     /* Each byte of a body buys a millisecond, up to the read timeout: a floor of 1 kB a second. */
@@ -85,7 +85,7 @@ static bool read_event(http_connection *connection, bytes *input)
     case READER_HEAD:
         request->has_head = true;
         go_away(connection);
-        if (gate_decide(request)) {
+        if (admission_decide(request)) {
             begin_body(connection);
         }
         break;

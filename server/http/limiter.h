@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_LIMITER_H
 #define SERVER_HTTP_LIMITER_H
 
-#include "proto/bytes.h"
+#include "proto/base/bytes.h"
 
 typedef struct rate_limiter rate_limiter;
 

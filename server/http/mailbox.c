@@ -16,12 +16,12 @@ static void deliver(uv_poll_t *watcher, int status, int events)
     (void)events;
     eventfd_read(mailbox->bell, &rings);
     pthread_mutex_lock(&mailbox->lock);
-    lane_job *job = mailbox->first;
+    work_job *job = mailbox->first;
     mailbox->first = NULL;
     pthread_mutex_unlock(&mailbox->lock);
 
     while (job != NULL) {
-        lane_job *next = job->next;
+        work_job *next = job->next;
         job->run(job->data);
         job = next;
     }
@@ -45,7 +45,7 @@ void mailbox_close(loop_mailbox *mailbox)
     pthread_mutex_destroy(&mailbox->lock);
 }
 
-void mailbox_post(loop_mailbox *mailbox, lane_job *job)
+void mailbox_post(loop_mailbox *mailbox, work_job *job)
 {
     if (pthread_equal(pthread_self(), mailbox->owner)) {
         job->run(job->data);

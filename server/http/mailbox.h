@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_MAILBOX_H
 #define SERVER_HTTP_MAILBOX_H
 
-#include "server/http/lane.h"
+#include "server/support/work_queue.h"
 
 #include <pthread.h>
 #include <uv.h>
@@ -12,8 +12,8 @@ typedef struct loop_mailbox {
     uv_poll_t watcher;
     pthread_mutex_t lock;
     pthread_t owner;
-    lane_job *first;
-    lane_job *last;
+    work_job *first;
+    work_job *last;
 } loop_mailbox;
 
 /* Call on the loop's thread. Whatever it returns, call mailbox_close after the loop's handles have
@@ -23,6 +23,6 @@ void mailbox_close(loop_mailbox *mailbox);
 
 /* Has the loop run the job, after those posted before it. On the loop's own thread it runs at once.
  */
-void mailbox_post(loop_mailbox *mailbox, lane_job *job);
+void mailbox_post(loop_mailbox *mailbox, work_job *job);
 
 #endif

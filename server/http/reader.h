@@ -3,7 +3,7 @@
 #ifndef SERVER_HTTP_READER_H
 #define SERVER_HTTP_READER_H
 
-#include "proto/bytes.h"
+#include "proto/base/bytes.h"
 
 #include <llhttp.h>
 

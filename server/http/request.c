@@ -1,9 +1,9 @@
 /* A request's life: its body, what a handler may read of it, and its way between threads. */
 #include "server/http/request.h"
 
-#include "proto/json_write.h"
-#include "server/http/journal.h"
-#include "server/http/metrics.h"
+#include "proto/json/write.h"
+#include "server/api/metrics.h"
+#include "server/api/request_log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static void drop_body(http_request *request)
 {
     if (request->body_held > 0) {
         budget_give(server_memory(request->server), request->body_held);
-        request->server->unfavoured_size -= request->favoured ? 0 : request->body_held;
+        request->server->anonymous_body_size -= request->favoured ? 0 : request->body_held;
         request->body_held = 0;
     }
     buffer_free(&request->body);
@@ -49,7 +49,7 @@ void request_release(http_request *request)
     if (request->sent_status != 0) {
         metrics_count_request(request->server->service.metrics, request->route,
                               request->sent_status, request->sent_ns - request->started_ns);
-        journal_request(request);
+        request_log_request(request);
     }
     request->server->request_count--;
     drop_body(request);
@@ -68,13 +68,13 @@ static bool take_memory(http_request *request, size_t size)
 {
     http_server *server = request->server;
     size_t share = verifier_settings_of(server->service.verifier)->memory_size / 4;
-    bool crowded =
-        server->unfavoured_size + size > share && server->unfavoured_size > request->body_held;
+    bool crowded = server->anonymous_body_size + size > share &&
+                   server->anonymous_body_size > request->body_held;
 
     if ((crowded && !request->favoured) || !budget_take(server_memory(server), size)) {
         return false;
     }
-    server->unfavoured_size += request->favoured ? 0 : size;
+    server->anonymous_body_size += request->favoured ? 0 : size;
     request->body_held += size;
     return true;
 }
@@ -105,24 +105,24 @@ static void run_handler(void *data)
     request->handler(request);
 }
 
-bool request_queue(http_request *request, work_lane *lane, http_handler *next)
+bool request_queue(http_request *request, work_queue *lane, http_handler *next)
 {
     request->handler = next;
-    request->job = (lane_job){run_handler, request};
-    if (lane_submit(lane, &request->job, request->favoured ? LANE_HIGH : LANE_LOW)) {
+    request->job = (work_job){run_handler, request};
+    if (work_queue_submit(lane, &request->job, request->favoured ? WORK_HIGH : WORK_LOW)) {
         return true;
     }
     http_answer_problem(request, 503, "busy", "the queue is full; try again shortly");
     return false;
 }
 
-bool http_move(http_request *request, http_lane lane, http_handler *next)
+bool http_move(http_request *request, http_queue lane, http_handler *next)
 {
     http_service *service = &request->server->service;
-    work_lane *const lanes[] = {
-        [ON_REPLAY] = service->replay_lane,
-        [ON_DECODE] = service->decode_lane,
-        [ON_STORE] = service->store_lane,
+    work_queue *const lanes[] = {
+        [ON_REPLAY] = service->replay_queue,
+        [ON_DECODE] = service->decode_queue,
+        [ON_STORE] = service->store_queue,
     };
     return request_queue(request, lanes[lane], next);
 }

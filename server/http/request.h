@@ -34,11 +34,11 @@ struct http_request {
 
     http_handler *handler;
     void *scratch;
-    lane_job job;
+    work_job job;
     http_response response; /* its status is 0 until there is one */
     buffer notes;           /* members for the log */
 
-    lane_job fallback_job;
+    work_job fallback_job;
     http_response fallback;
     int fallback_wait_ms;
 
@@ -65,6 +65,6 @@ void request_take_body(http_request *request, bytes piece);
 void request_dispatch(http_request *request);
 
 /* As http_move, to any lane. */
-bool request_queue(http_request *request, work_lane *lane, http_handler *next);
+bool request_queue(http_request *request, work_queue *lane, http_handler *next);
 
 #endif

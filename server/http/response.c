@@ -1,7 +1,7 @@
 /* Responses, and the headers that every one of them carries. */
 #include "server/http/response.h"
 
-#include "proto/json_write.h"
+#include "proto/json/write.h"
 #include "server/http/cors.h"
 #include "server/http/request.h"
 

@@ -3,8 +3,8 @@
 #ifndef SERVER_HTTP_ROUTE_H
 #define SERVER_HTTP_ROUTE_H
 
-#include "proto/bytes.h"
-#include "proto/reason.h"
+#include "proto/base/bytes.h"
+#include "proto/base/reason.h"
 
 typedef struct http_request http_request;
 typedef struct http_service http_service;
@@ -18,12 +18,12 @@ typedef enum http_role {
     ROLE_ADMIN
 } http_role;
 
-typedef enum http_lane {
+typedef enum http_queue {
     ON_LOOP,   /* for handlers that never wait */
     ON_REPLAY, /* for those that replay */
     ON_DECODE, /* for those that read a demo, and must wait neither for replays nor in the store */
     ON_STORE
-} http_lane;
+} http_queue;
 
 /* As a route's `body_limit`: the limit on a demo as sent. */
 #define HTTP_DEMO_BODY SIZE_MAX
@@ -32,7 +32,7 @@ typedef struct http_route {
     const char *method;  /* "GET" also serves HEAD */
     const char *pattern; /* "/v1/boards/{board}/runs"; a parameter is one segment, never empty */
     http_handler *handler;
-    http_lane lane;
+    http_queue lane;
     http_role needs;    /* anyone below gets 401 or 403, and the handler is not called */
     size_t body_limit;  /* in bytes; a longer body gets 413 */
     bool takes_tickets; /* elsewhere a ticket is no better than no token */
@@ -81,7 +81,7 @@ void http_write_problem(buffer *json, int status, const char *code, const char *
 
 /* Hands the request to `next` on another lane (not ON_LOOP), at its caller's priority. If that
  * queue is full it is answered with 503, and this returns false. */
-bool http_move(http_request *request, http_lane lane, http_handler *next);
+bool http_move(http_request *request, http_queue lane, http_handler *next);
 
 /* Memory in which one handler leaves its work for the next: `size` zeroed bytes at the first call,
  * or NULL if there are none, and the same bytes at later ones. It is freed with the request. */

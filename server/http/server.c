@@ -1,7 +1,7 @@
 /* Making and unmaking the server's parts. lifecycle.c runs it. */
 #include "server/http/server.h"
 
-#include "server/http/metrics.h"
+#include "server/api/metrics.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -23,18 +23,18 @@ static bool open_parts(http_server *server)
     uint64_t interval_ns = settings->rate_limit > 0 ? NS_PER_SECOND / settings->rate_limit : 0;
     int jobs = verifier_settings_of(service->verifier)->jobs;
 
-    service->replay_lane = lane_open(jobs, queue);
-    service->decode_lane = lane_open(jobs, queue);
-    service->store_lane = lane_open((int)settings->store_threads, queue);
+    service->replay_queue = work_queue_open(jobs, queue);
+    service->decode_queue = work_queue_open(jobs, queue);
+    service->store_queue = work_queue_open((int)settings->store_threads, queue);
     service->metrics = metrics_create();
-    server->catalog_lane = lane_open(1, queue);
-    server->log_lane = lane_open(1, LOG_QUEUE);
+    server->catalog_queue = work_queue_open(1, queue);
+    server->log_queue = work_queue_open(1, LOG_QUEUE);
     server->address_limiter = limiter_create(interval_ns, (uint32_t)settings->rate_burst);
     server->ticket_limiter =
         limiter_create((uint64_t)TICKET_INTERVAL_SECONDS * NS_PER_SECOND, TICKET_BURST);
-    return service->replay_lane != NULL && service->decode_lane != NULL &&
-           service->store_lane != NULL && service->metrics != NULL &&
-           server->catalog_lane != NULL && server->log_lane != NULL &&
+    return service->replay_queue != NULL && service->decode_queue != NULL &&
+           service->store_queue != NULL && service->metrics != NULL &&
+           server->catalog_queue != NULL && server->log_queue != NULL &&
            server->address_limiter != NULL && server->ticket_limiter != NULL;
 }
 
@@ -67,19 +67,19 @@ budget *server_memory(const http_server *server)
     return verifier_settings_of(server->service.verifier)->limits.memory;
 }
 
-static size_t sum_over_lanes(http_server *server, size_t (*count)(work_lane *))
+static size_t sum_over_lanes(http_server *server, size_t (*count)(work_queue *))
 {
-    return count(server->service.replay_lane) + count(server->service.decode_lane) +
-           count(server->service.store_lane) + count(server->catalog_lane) +
-           count(server->log_lane);
+    return count(server->service.replay_queue) + count(server->service.decode_queue) +
+           count(server->service.store_queue) + count(server->catalog_queue) +
+           count(server->log_queue);
 }
 
 bool server_is_idle(http_server *server)
 {
     /* A job that hops to a lane that was counted already would be missed, but for `taken`. */
-    size_t taken = sum_over_lanes(server, lane_taken);
-    return server->request_count == 0 && sum_over_lanes(server, lane_unfinished) == 0 &&
-           sum_over_lanes(server, lane_taken) == taken;
+    size_t taken = sum_over_lanes(server, work_queue_taken);
+    return server->request_count == 0 && sum_over_lanes(server, work_queue_unfinished) == 0 &&
+           sum_over_lanes(server, work_queue_taken) == taken;
 }
 
 static void close_handle(uv_handle_t *handle, void *unused)
@@ -97,11 +97,11 @@ void server_close(http_server *server)
     if (service->module != NULL) {
         service->module->close(service);
     }
-    lane_close(service->replay_lane);
-    lane_close(service->decode_lane);
-    lane_close(service->store_lane);
-    lane_close(server->catalog_lane);
-    lane_close(server->log_lane);
+    work_queue_close(service->replay_queue);
+    work_queue_close(service->decode_queue);
+    work_queue_close(service->store_queue);
+    work_queue_close(server->catalog_queue);
+    work_queue_close(server->log_queue);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);

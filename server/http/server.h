@@ -2,10 +2,10 @@
 #ifndef SERVER_HTTP_SERVER_H
 #define SERVER_HTTP_SERVER_H
 
+#include "server/api/service.h"
+#include "server/api/settings.h"
 #include "server/http/limiter.h"
 #include "server/http/mailbox.h"
-#include "server/http/service.h"
-#include "server/http/settings.h"
 #include "server/verify/verifier.h"
 
 #include <stdatomic.h>
@@ -25,8 +25,8 @@ typedef struct http_server {
     http_service service;
     http_settings settings;
     loop_mailbox mailbox;
-    work_lane *catalog_lane; /* warming and reloading, which may take seconds */
-    work_lane *log_lane;     /* stderr may block */
+    work_queue *catalog_queue; /* warming and reloading, which may take seconds */
+    work_queue *log_queue;     /* stderr may block */
     atomic_bool warm;
     _Atomic uint64_t store_check_due_ms; /* 0 unless a probe is asking the store */
     atomic_bool store_was_unready;
@@ -35,8 +35,8 @@ typedef struct http_server {
     bool stopping;
     TAILQ_HEAD(, http_connection) connections; /* the longest silent first */
     int64_t connection_count;
-    size_t request_count;   /* begun and not yet released */
-    size_t unfavoured_size; /* of the bodies of callers without a key or ticket */
+    size_t request_count;       /* begun and not yet released */
+    size_t anonymous_body_size; /* of the bodies of callers without a key or ticket */
     uint64_t next_request_id;
     rate_limiter *address_limiter;
     rate_limiter *ticket_limiter;

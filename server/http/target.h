@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_TARGET_H
 #define SERVER_HTTP_TARGET_H
 
-#include "proto/bytes.h"
+#include "proto/base/bytes.h"
 
 /* Starts as {0}. Holds the path as sent, then its segments, then the query's names and values. All
  * but the first are percent-decoded, and each ends in a NUL. */

@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_DRIVER_H
 #define SERVER_STORE_DRIVER_H
 
-#include "proto/reason.h"
+#include "proto/base/reason.h"
 #include "server/store/sql.h"
 
 typedef struct sql_driver sql_driver;

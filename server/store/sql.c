@@ -1,7 +1,7 @@
 /* The part of the SQL interface that no driver changes: values, statements and the rows' memory. */
 #include "server/store/driver.h"
 
-#include "proto/utf8.h"
+#include "proto/base/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
-#include "proto/bytes.h"
+#include "proto/base/bytes.h"
 
 typedef struct sql sql;
 

@@ -8,7 +8,7 @@
 #ifndef SERVER_STORE_STORE_H
 #define SERVER_STORE_STORE_H
 
-#include "proto/reason.h"
+#include "proto/base/reason.h"
 #include "server/store/sql.h"
 
 typedef struct store store;

@@ -2,9 +2,9 @@
  * divergence. */
 #include "server/verify/compare.h"
 
-#include "proto/demo_checkpoints.h"
-#include "proto/json_read.h"
-#include "proto/json_write.h"
+#include "proto/demo/checkpoints.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * part of the format. */
 #include "server/verify/fingerprint.h"
 
-#include "proto/json_read.h"
+#include "proto/json/read.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
  * nobody waits for another thread's runner. */
 #include "server/verify/placement.h"
 
-#include "proto/json_read.h"
-#include "proto/json_write.h"
-#include "server/log.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
+#include "server/support/log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,8 +49,9 @@ bool ask_level_hash(runner *child, const char *path, char hash[DEMO_NAME_SIZE], 
         }
     } else if (asked) {
         bytes value = json_member(answer.root, "levelHash");
-        asked = (json_read_text(value, hash, DEMO_NAME_SIZE) && hash[0] != '\0') ||
-                runner_misspoke(child, why, "gave no levelHash, of 1 to 128 bytes, for %s", path);
+        asked =
+            (json_read_text(value, hash, DEMO_NAME_SIZE) && hash[0] != '\0') ||
+            runner_protocol_error(child, why, "gave no levelHash, of 1 to 128 bytes, for %s", path);
     }
     buffer_free(&answer.line);
     buffer_free(&members);

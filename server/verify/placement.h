@@ -2,7 +2,7 @@
 #ifndef SERVER_VERIFY_PLACEMENT_H
 #define SERVER_VERIFY_PLACEMENT_H
 
-#include "server/verify/catalog.h"
+#include "server/catalog/catalog.h"
 #include "server/verify/pool.h"
 
 /* Empty text asks for any game, the latest version, no particular name, or no level at all. */

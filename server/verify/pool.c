@@ -78,7 +78,7 @@ static runner *lend_newest(runner_pool *pool, const runner_spec *spec)
 /* Ends a runner that was lent. */
 static void retire(runner_pool *pool, runner *child)
 {
-    bool faulty = !runner_is_sound(child);
+    bool faulty = !runner_is_usable(child);
     runner_stop(child, EXIT_PATIENCE_MS);
     pthread_mutex_lock(&pool->lock);
     pool->counts.busy--;
@@ -113,7 +113,7 @@ runner *pool_borrow(runner_pool *pool, runner_spec *spec, reason *why)
 void pool_return(runner_pool *pool, const runner_spec *spec, runner *child)
 {
     runner *unwanted = child;
-    if (runner_is_sound(child)) {
+    if (runner_is_usable(child)) {
         int64_t now = monotonic_ms();
         pthread_mutex_lock(&pool->lock);
         unwanted = pool->counts.idle == pool->capacity ? lend(pool, 0) : NULL;

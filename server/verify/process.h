@@ -2,7 +2,7 @@
 #ifndef SERVER_VERIFY_PROCESS_H
 #define SERVER_VERIFY_PROCESS_H
 
-#include "proto/reason.h"
+#include "proto/base/reason.h"
 
 #include <sys/types.h>
 

@@ -1,8 +1,8 @@
 /* Writing, reading and draining stderr share one poll, so no pipe can fill and stall the others. */
 #include "server/verify/runner.h"
 
-#include "proto/json_read.h"
-#include "proto/json_scan.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
 #include "server/verify/runner_log.h"
 
 #include <errno.h>
@@ -77,7 +77,7 @@ __attribute__((format(printf, 4, 5))) static bool fail(runner *child, reason *wh
     return false;
 }
 
-bool runner_misspoke(runner *child, reason *why, const char *format, ...)
+bool runner_protocol_error(runner *child, reason *why, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
@@ -171,7 +171,7 @@ static bool sort_output(runner *child, exchange *talk, char *at, const char *end
         if (child->line == IN_CHATTER) {
             runner_log(LOG_INFO, child->label, (bytes){at, size});
         } else if (talk->answered) {
-            return runner_misspoke(child, why, "wrote a line of JSON that nobody asked for");
+            return runner_protocol_error(child, why, "wrote a line of JSON that nobody asked for");
         } else {
             memmove(talk->answer->data + talk->answer->size, at, size);
             talk->answer->size += size;
@@ -195,8 +195,8 @@ static bool receive_some(runner *child, exchange *talk, reason *why)
         return (size < 0 && (errno == EAGAIN || errno == EINTR)) || crashed(child, talk, why);
     }
     if ((uint64_t)size > talk->output_left || talk->answer->size > talk->answer_limit) {
-        return runner_misspoke(child, why, "flooded its output instead of giving its %s",
-                               talk->awaited);
+        return runner_protocol_error(child, why, "flooded its output instead of giving its %s",
+                                     talk->awaited);
     }
     talk->output_left -= (uint64_t)size;
     return sort_output(child, talk, room, room + size, why);
@@ -257,15 +257,16 @@ static bool await_line(runner *child, exchange *talk, runner_answer *answer, rea
         before = now;
     }
     if (!talk->sent) {
-        return runner_misspoke(child, why, "answered before it had read the request");
+        return runner_protocol_error(child, why, "answered before it had read the request");
     }
     reason flaw;
     if (json_scan(buffer_bytes(talk->answer), ANSWER_DEPTH, &answer->root, &flaw)) {
         return true;
     }
-    return flaw.code == REASON_BUSY ? refuse_out_of_memory(why)
-                                    : runner_misspoke(child, why, "wrote bad JSON as its %s: %s",
-                                                      talk->awaited, flaw.message);
+    return flaw.code == REASON_BUSY
+               ? refuse_out_of_memory(why)
+               : runner_protocol_error(child, why, "wrote bad JSON as its %s: %s", talk->awaited,
+                                       flaw.message);
 }
 
 static bool await_greeting(runner *child, reason *why)
@@ -277,11 +278,11 @@ static bool await_greeting(runner *child, reason *why)
                      .output_left = ANY_ANSWER_SIZE};
     runner_answer greeting = {0};
     int64_t version = 0;
-    bool greeted =
-        await_line(child, &talk, &greeting, why) &&
-        (json_read_integer(json_member(greeting.root, "protocol"), PROTOCOL_VERSION,
-                           PROTOCOL_VERSION, &version) ||
-         runner_misspoke(child, why, "did not begin with {\"protocol\": %d}", PROTOCOL_VERSION));
+    bool greeted = await_line(child, &talk, &greeting, why) &&
+                   (json_read_integer(json_member(greeting.root, "protocol"), PROTOCOL_VERSION,
+                                      PROTOCOL_VERSION, &version) ||
+                    runner_protocol_error(child, why, "did not begin with {\"protocol\": %d}",
+                                          PROTOCOL_VERSION));
     buffer_free(&greeting.line);
     return greeted;
 }
@@ -331,11 +332,12 @@ bool runner_ask(runner *child, const runner_request *request, runner_answer *ans
     answer->error = json_is_set(member[1]) ? member[1] : (bytes){0};
     int64_t id = 0;
     return json_read_integer(member[0], child->last_id, child->last_id, &id) ||
-           runner_misspoke(child, why, "answered request %" PRId64 " with the wrong id, or none",
-                           child->last_id);
+           runner_protocol_error(child, why,
+                                 "answered request %" PRId64 " with the wrong id, or none",
+                                 child->last_id);
 }
 
-bool runner_is_sound(const runner *child)
+bool runner_is_usable(const runner *child)
 {
     return child->sound;
 }

@@ -1,4 +1,4 @@
-/* One runner process and the conversation with it, as docs/runners.md describes. */
+/* One runner process and the conversation with it, as docs/reference/runners.md describes. */
 #ifndef SERVER_VERIFY_RUNNER_H
 #define SERVER_VERIFY_RUNNER_H
 
@@ -45,13 +45,13 @@ runner *runner_start(const runner_spec *spec, int interrupt, reason *why);
 bool runner_ask(runner *child, const runner_request *request, runner_answer *answer, reason *why);
 
 /* Marks an answer as wrong: fills `why` with `runner_protocol` and returns false. */
-bool runner_misspoke(runner *child, reason *why, const char *format, ...)
+bool runner_protocol_error(runner *child, reason *why, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Whether it has neither failed nor misspoken. */
-bool runner_is_sound(const runner *child);
+bool runner_is_usable(const runner *child);
 
-/* Logs what a runner wrote between requests, without waiting. Returns runner_is_sound. */
+/* Logs what a runner wrote between requests, without waiting. Returns runner_is_usable. */
 bool runner_drain(runner *child);
 
 /* Ends its input, gives a sound runner `patience_ms` to exit, and kills what is left of its group.

@@ -2,7 +2,7 @@
 #ifndef SERVER_VERIFY_RUNNER_LOG_H
 #define SERVER_VERIFY_RUNNER_LOG_H
 
-#include "server/log.h"
+#include "server/support/log.h"
 
 /* Logs each line of `text` under the runner's label. All runners share one allowance. */
 void runner_log(log_level level, const char *label, bytes text);

@@ -2,9 +2,9 @@
  * fault. */
 #include "server/verify/trace.h"
 
-#include "proto/demo_checkpoints.h"
-#include "proto/json_read.h"
-#include "proto/json_write.h"
+#include "proto/demo/checkpoints.h"
+#include "proto/json/read.h"
+#include "proto/json/write.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static bool runner_refused(runner *child, bytes error, reason *why)
     } else if (runner_may_give[code]) {
         refuse(why, code, "%s", text);
     } else {
-        runner_misspoke(child, why, "refused with the unknown code \"%s\": %s", name, text);
+        runner_protocol_error(child, why, "refused with the unknown code \"%s\": %s", name, text);
     }
     buffer_free(&message);
     return false;
@@ -51,25 +51,26 @@ static bool check_digests(runner *child, bytes digests, bytes asked_steps, reaso
     cursor = json_enter(digests);
     for (bytes digest; json_next_item(&cursor, &digest); given++) {
         if (!digest_is_hex(digest)) {
-            return runner_misspoke(child, why, "gave digests[%zu], which is no hex string", given);
+            return runner_protocol_error(child, why, "gave digests[%zu], which is no hex string",
+                                         given);
         }
     }
     return given == asked ||
-           runner_misspoke(child, why, "gave %zu digests for the %zu steps of digestsAt", given,
-                           asked);
+           runner_protocol_error(child, why, "gave %zu digests for the %zu steps of digestsAt",
+                                 given, asked);
 }
 
 static bool check_result(runner *child, bytes result, uint32_t steps, reason *why)
 {
     char state[VERDICT_STATE_SIZE];
     if (!json_read_text(json_member(result, "state"), state, sizeof state)) {
-        return runner_misspoke(child, why,
-                               "gave no result with a state of playing, dead or complete");
+        return runner_protocol_error(child, why,
+                                     "gave no result with a state of playing, dead or complete");
     }
     bytes end = json_member(result, "endStep");
     int64_t step = 0;
     return !json_is_set(end) || json_read_integer(end, 0, steps, &step) ||
-           runner_misspoke(child, why, "gave a result.endStep that is no step of the tape");
+           runner_protocol_error(child, why, "gave a result.endStep that is no step of the tape");
 }
 
 static bool read_trail(runner *child, bytes value, const trace_request *request, trace *out,
@@ -88,7 +89,7 @@ static bool read_trail(runner *child, bytes value, const trace_request *request,
         return refuse_out_of_memory(why);
     }
     return (decoded && out->trail.size == (size_t)request->steps * TRAIL_BYTES) ||
-           runner_misspoke(child, why, "gave a trail that is not base64 of two bytes a step");
+           runner_protocol_error(child, why, "gave a trail that is not base64 of two bytes a step");
 }
 
 static bool read_answer(runner *child, const trace_request *request, trace *out, reason *why)
@@ -110,11 +111,11 @@ static bool read_answer(runner *child, const trace_request *request, trace *out,
     json_members(out->answer.root, keys, member, COUNT);
     int64_t steps = 0;
     if (!json_read_integer(member[STEPS], request->steps, request->steps, &steps)) {
-        return runner_misspoke(child, why, "gave the wrong steps, or none, for a tape of %" PRIu32,
-                               request->steps);
+        return runner_protocol_error(
+            child, why, "gave the wrong steps, or none, for a tape of %" PRIu32, request->steps);
     }
     if (json_is_set(member[FRESH]) && !json_read_bool(member[FRESH], &out->fresh)) {
-        return runner_misspoke(child, why, "gave a fresh that is neither true nor false");
+        return runner_protocol_error(child, why, "gave a fresh that is neither true nor false");
     }
     out->result = member[RESULT];
     out->digests = member[DIGESTS];

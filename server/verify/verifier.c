@@ -2,8 +2,8 @@
  */
 #include "server/verify/verifier_internal.h"
 
-#include "server/log.h"
-#include "server/verify/processors.h"
+#include "server/support/log.h"
+#include "server/support/processors.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -4,7 +4,7 @@
 #ifndef SERVER_VERIFY_VERIFIER_H
 #define SERVER_VERIFY_VERIFIER_H
 
-#include "proto/verdict.h"
+#include "proto/demo/verdict.h"
 
 typedef struct verifier verifier;
 

@@ -1,7 +1,7 @@
 /* The one function that judges a demo: read it, place it, replay it, compare. */
 #include "server/verify/verifier_internal.h"
 
-#include "proto/json_write.h"
+#include "proto/json/write.h"
 #include "server/verify/compare.h"
 #include "server/verify/fingerprint.h"
 

@@ -1,4 +1,4 @@
-/* The packed tape, which docs/packed-tape.md describes. */
+/* The packed tape, which docs/reference/packed-tape.md describes. */
 #ifndef RUNPROOF_CORE_TAPE_FORMAT_H
 #define RUNPROOF_CORE_TAPE_FORMAT_H
 

@@ -4,9 +4,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
-import { ADMIN_KEY, Client, demoOf } from '../boards/client.mjs';
-import { sqlite, startPostgres } from '../boards/databases.mjs';
-import { root, succeed, temporaryFolder } from '../e2e/support.mjs';
+import { ADMIN_KEY, Client, demoOf } from '../server/boards/client.mjs';
+import { sqlite, startPostgres } from '../server/boards/databases.mjs';
+import { root, succeed, temporaryFolder } from '../support/runproof.mjs';
 
 const sizes = { small: 1000, large: Number(process.env.ENTRIES ?? 1_000_000) };
 const SAMPLES = 300;

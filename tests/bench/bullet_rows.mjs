@@ -1,6 +1,6 @@
 // Room, crowd and terrain: whole verification beside Bullet's character controller.
 import assert from 'node:assert/strict';
-import { succeed } from '../e2e/support.mjs';
+import { succeed } from '../support/runproof.mjs';
 import { alternate, figure, program, verifying } from './harness.mjs';
 import { crowd, recordClimb, recordCrowd, room, terrain, writeBulletScene } from './scenes.mjs';
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { binary, record, succeed, temporaryFolder, writeFile } from '../e2e/support.mjs';
+import { binary, record, succeed, temporaryFolder, writeFile } from '../support/runproof.mjs';
 import {
   STEPS_A_MINUTE,
   alternate,

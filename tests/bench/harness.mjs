@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { linkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { binary, environment, jsonLines, root, temporaryFolder } from '../e2e/support.mjs';
+import { binary, environment, jsonLines, root, temporaryFolder } from '../support/runproof.mjs';
 
 export const STEPS_A_MINUTE = 3600;
 export const folder = temporaryFolder();

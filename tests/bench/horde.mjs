@@ -9,7 +9,7 @@
 //     runproof verify --games FOLDER horde.demo.zst
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { writeFile } from '../e2e/support.mjs';
+import { writeFile } from '../support/runproof.mjs';
 
 const HALF_HALL = 18;
 const WALL_HEIGHT = 4;

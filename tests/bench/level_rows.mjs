@@ -1,6 +1,6 @@
 // What a core verifies of whole bot runs on the shipped levels. There is no peer, and no target.
 import { join } from 'node:path';
-import { record } from '../e2e/support.mjs';
+import { record } from '../support/runproof.mjs';
 import { STEPS_A_MINUTE, copies, figure, folder, median, verify } from './harness.mjs';
 
 const LEVELS = [

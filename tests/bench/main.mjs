@@ -1,10 +1,10 @@
 // The benchmark: node tests/bench/main.mjs [--rounds N] [--save] [ROW...], by way of `make bench`.
-// Prints a Markdown table, which --save also puts into docs/performance.md.
+// Prints a Markdown table, which --save also puts into docs/reference/performance.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { root } from '../e2e/support.mjs';
+import { root } from '../support/runproof.mjs';
 import { bulletRows } from './bullet_rows.mjs';
 import { doomRows } from './doom_rows.mjs';
 import { figure, median } from './harness.mjs';
@@ -32,7 +32,7 @@ function tableLine({ work, unit, values, detail, ...target }) {
 }
 
 function save(lines) {
-  const path = join(root, 'docs/performance.md');
+  const path = join(root, 'docs/reference/performance.md');
   const block = /(<!-- make bench SAVE=1 -->\n)[^]*(<!-- end -->)/;
   const replace = (_, begin, end) => `${begin}\n${lines.join('\n')}\n\n${end}`;
   writeFileSync(path, readFileSync(path, 'utf8').replace(block, replace));

@@ -6,7 +6,7 @@
 #include "runproof/replay.h"
 #include "games/climb/climb.h"
 #include "games/climb/rules.h"
-#include "proto/file.h"
+#include "proto/base/file.h"
 #include "runproof/cook.h"
 #include "tests/bench/work.h"
 

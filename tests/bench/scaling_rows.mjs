@@ -1,7 +1,7 @@
 // How cost grows with cores, steps and level size, and how large a demo is.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJson, record, succeed, binary, writeFile } from '../e2e/support.mjs';
+import { readJson, record, succeed, binary, writeFile } from '../support/runproof.mjs';
 import {
   STEPS_A_MINUTE,
   alternate,

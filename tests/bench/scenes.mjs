@@ -1,7 +1,7 @@
 // The benchmark's scenes and tape, written once for runproof and for Bullet. Metres; Y is up.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { record, succeed, writeFile } from '../e2e/support.mjs';
+import { record, succeed, writeFile } from '../support/runproof.mjs';
 import { folder, games, program } from './harness.mjs';
 
 const HALF_HEIGHT = 0.9;

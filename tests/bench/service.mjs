@@ -1,13 +1,13 @@
-// Measures the service on loopback, for docs/reliability.md. Costs are CPU time, so that other work
+// Measures the service on loopback, for docs/reference/reliability.md. Costs are CPU time, so that other work
 // on the machine matters little. Usage: node tests/bench/service.mjs [VERIFICATIONS]
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { metric, open, post } from '../e2e/http_support.mjs';
-import { startService, temporaryFolder, writeFile } from '../e2e/support.mjs';
-import { childrenOf, flood, knownDemos, processStatus } from '../slow/load.mjs';
+import { metric, open, post } from '../support/http.mjs';
+import { startService, temporaryFolder, writeFile } from '../support/runproof.mjs';
+import { childrenOf, flood, knownDemos, processStatus } from '../support/load.mjs';
 
 const verifications = Number(process.argv[2] ?? 1_000_000);
 const demos = knownDemos();

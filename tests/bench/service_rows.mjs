@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startService } from '../e2e/support.mjs';
+import { startService } from '../support/runproof.mjs';
 import { STEPS_A_MINUTE, alternate, figure, median, milliseconds } from './harness.mjs';
 import { recordClimb, room } from './scenes.mjs';
 

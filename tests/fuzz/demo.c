@@ -1,6 +1,6 @@
 /* Any upload through decompression, the JSON scan and the demo reader. One that is accepted must
  * verify against its own digests, and any verdict must be sound JSON. */
-#include "proto/json_scan.h"
+#include "proto/json/scan.h"
 #include "server/verify/compare.h"
 #include "server/verify/fingerprint.h"
 #include "tests/fuzz/support/target.h"

@@ -1,8 +1,8 @@
 /* Any text through the strict scan. What it accepts, cJSON must accept too, every value must be
  * readable in place, and laying it out again must give JSON. */
-#include "proto/json_read.h"
-#include "proto/json_scan.h"
-#include "proto/json_write.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
+#include "proto/json/write.h"
 #include "tests/fuzz/support/target.h"
 
 #include <cJSON.h>

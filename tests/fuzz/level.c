@@ -2,7 +2,7 @@
  * any other file that it names. */
 #include "tests/fuzz/support/worlds.h"
 
-#include "server/embedded.h"
+#include "server/support/embedded.h"
 
 #include <string.h>
 

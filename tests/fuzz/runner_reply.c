@@ -1,8 +1,8 @@
 /* Any bytes as a runner's answer to a replay, through to the verdict, which must be sound JSON. The
  * runner is a socket whose messages are the greeting and the two halves of the input with a line
  * end. */
-#include "proto/json_scan.h"
-#include "server/log.h"
+#include "proto/json/scan.h"
+#include "server/support/log.h"
 #include "server/verify/compare.h"
 #include "server/verify/fingerprint.h"
 #include "tests/fuzz/support/target.h"

@@ -1,8 +1,8 @@
 /* Any bytes as a packed tape, and any JSON as a tape in either spelling. One that can be read must
  * survive being respelled: from the second time round, it gives the same text. */
-#include "proto/json_read.h"
-#include "proto/json_scan.h"
-#include "proto/tape_json.h"
+#include "proto/demo/tape.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
 #include "tests/fuzz/support/target.h"
 
 enum {

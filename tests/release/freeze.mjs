@@ -1,11 +1,11 @@
-// Freezes what a release stores and offers, for tests/e2e/release.test.mjs to hold ever after:
+// Freezes what a release stores and offers, for tests/release/release.test.mjs to hold ever after:
 //
 //     node tests/release/freeze.mjs 1.0.0
 //
 // The release's folder must hold its `games` already, and nothing else that this writes.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { record, succeed, writeFile } from '../e2e/support.mjs';
+import { record, succeed, writeFile } from '../support/runproof.mjs';
 import { buildCatalog, folderOf, publicNames, verdictsOf } from './release.mjs';
 
 const release = process.argv[2];

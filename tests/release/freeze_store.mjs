@@ -1,4 +1,4 @@
-// Freezes a release's store on both databases, for tests/boards/frozen.mjs to open ever after:
+// Freezes a release's store on both databases, for tests/server/boards/frozen.mjs to open ever after:
 //
 //     node tests/release/freeze_store.mjs 1.0.0
 //
@@ -7,10 +7,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { Client, demoOf, diverging } from '../boards/client.mjs';
-import { sqlite, startPostgres } from '../boards/databases.mjs';
-import { FOR_EVER } from '../boards/frozen.mjs';
-import { runJson, temporaryFolder, writeFile } from '../e2e/support.mjs';
+import { Client, demoOf, diverging } from '../server/boards/client.mjs';
+import { sqlite, startPostgres } from '../server/boards/databases.mjs';
+import { FOR_EVER } from '../server/boards/frozen.mjs';
+import { runJson, temporaryFolder, writeFile } from '../support/runproof.mjs';
 import { folderOf } from './release.mjs';
 
 async function fill({ location }) {

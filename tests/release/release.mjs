@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { binary, root, runJson, succeed, temporaryFolder } from '../e2e/support.mjs';
+import { binary, root, runJson, succeed, temporaryFolder } from '../support/runproof.mjs';
 
 export const folderOf = (release) => join(root, 'tests/release', release);
 export const releases = readdirSync(folderOf('')).filter((name) => /^\d/.test(name));

@@ -156,7 +156,7 @@ uint32_t rp_steps_in(const rp_world *world, float seconds);
 void rp_mechanism_emit(rp_world *world, const rp_placement *entity, const char *name,
                        const char *text, int32_t value);
 
-/* ---- The pieces. docs/mechanisms.md lists their properties ---- */
+/* ---- The pieces. docs/core/mechanisms.md lists their properties ---- */
 
 /* A mover is solid, carries what stands on it, and stops while a body is in its way. */
 typedef struct rp_mover {

@@ -1,7 +1,7 @@
 /* Nearly every change to a byte of JSON breaks it, and would only try the scan again. So an input
  * that is JSON mostly has one whole value or member changed. Any other goes to libFuzzer. */
-#include "proto/json_read.h"
-#include "proto/json_scan.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
 #include "tests/fuzz/support/target.h"
 
 #include <string.h>

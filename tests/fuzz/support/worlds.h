@@ -5,7 +5,7 @@
 #include "games/climb/climb.h"
 #include "games/delve/delve.h"
 #include "runproof/state.h"
-#include "server/level_files.h"
+#include "server/catalog/level_files.h"
 #include "tests/fuzz/support/target.h"
 
 #include <string.h>

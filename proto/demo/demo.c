@@ -1,0 +1,323 @@
+/* Reads a demo's envelope, labels and tape. The inputs themselves are the game's to read. */
+#include "proto/demo/demo.h"
+
+#include "proto/demo/checkpoints.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+const demo_limits demo_default_limits = {.upload_size = 16 << 20,
+                                         .expanded_size = 64 << 20,
+                                         .depth = JSON_DEFAULT_DEPTH,
+                                         .steps = 2000000,
+                                         .checkpoints = 100000};
+
+enum {
+    LONGEST_LABEL = 4096,
+    NEWEST_FLUTTER3D_TAPE = 2
+};
+
+#define KEYS(X)                          \
+    X(FORMAT, "format")                  \
+    X(VERSION, "version")                \
+    X(GAME, "game")                      \
+    X(GAME_VERSION, "gameVersion")       \
+    X(LEVEL, "level")                    \
+    X(LEVEL_HASH, "levelHash")           \
+    X(PLATFORM, "platform")              \
+    X(BUILD_STAMP, "buildStamp")         \
+    X(START, "start")                    \
+    X(TAPE, "tape")                      \
+    X(CHECKPOINTS, "checkpoints")        \
+    X(CLAIM, "claim")                    \
+    X(RUN, "run")                        \
+    X(SIMULATION, "simulation")          \
+    X(REQUIRES, "requires")              \
+    X(LEVEL_SWAPS, "levelSwaps")         \
+    X(EXTERNAL_INPUTS, "externalInputs") \
+    X(LOOP_CHANGES, "loopChanges")
+
+#define KEY_ENUM(name, text) KEY_##name,
+#define KEY_TEXT(name, text) text,
+typedef enum key {
+    KEYS(KEY_ENUM) KEY_COUNT
+} key;
+static const char *const keys[KEY_COUNT] = {KEYS(KEY_TEXT)};
+
+static const struct {
+    const char *id;
+    int newest_version;
+} formats[] = {[DEMO_RUNPROOF] = {"runproof.demo", 1}, [DEMO_FLUTTER3D] = {"f3d.run", 5}};
+
+const char *demo_format_name(demo_format format)
+{
+    return formats[format].id;
+}
+
+static bool expected(reason *why, const char *path, bytes found, const char *what)
+{
+    return refuse(why, REASON_MALFORMED, "%s: %sexpected %s", path,
+                  found.data == NULL ? "missing; " : "", what);
+}
+
+bool demo_could_begin(bytes head)
+{
+    if (compression_of(head) != COMPRESSION_NONE) {
+        return true;
+    }
+    /* White space, byte-order marks and the zeros of UTF-16, which the scan refuses by name. */
+    static const char lead[] = " \t\r\n\xef\xbb\xbf\xff\xfe";
+    size_t at = 0;
+    while (at < head.size && memchr(lead, head.data[at], sizeof lead) != NULL) {
+        at++;
+    }
+    return at < head.size && head.data[at] == '{';
+}
+
+static bool read_envelope(const bytes *member, demo *run, reason *why)
+{
+    bytes format = member[KEY_FORMAT];
+    bool old_flutter3d =
+        !json_is_set(format) && json_is_set(member[KEY_RUN]) && json_is_set(member[KEY_LEVEL_HASH]);
+    if (old_flutter3d || json_string_is(format, formats[DEMO_FLUTTER3D].id)) {
+        run->format = DEMO_FLUTTER3D;
+    } else if (!json_string_is(format, formats[DEMO_RUNPROOF].id)) {
+        run->foreign = member[KEY_TAPE].data == NULL;
+        return expected(why, keys[KEY_FORMAT], format, "\"runproof.demo\" or \"f3d.run\"");
+    }
+    int64_t version = 0;
+    if (!json_read_integer(member[KEY_VERSION], 1, INT32_MAX, &version)) {
+        return expected(why, keys[KEY_VERSION], member[KEY_VERSION], "a whole number from 1");
+    }
+    run->version = (int)version;
+    int newest = formats[run->format].newest_version;
+    return version <= newest ||
+           refuse(why, REASON_UNSUPPORTED_VERSION,
+                  "version: this is %s version %d, and the newest that this runproof reads is %d",
+                  formats[run->format].id, run->version, newest);
+}
+
+static bool read_name(const bytes *member, key which, char *out, reason *why)
+{
+    bytes value = member[which];
+    if (!json_is_set(value) || json_read_text(value, out, DEMO_NAME_SIZE)) {
+        return true;
+    }
+    out[0] = '\0';
+    return expected(why, keys[which], value, "a string of at most 128 bytes");
+}
+
+static bool read_label(const bytes *member, key which, char *out, reason *why)
+{
+    char text[LONGEST_LABEL + 1];
+    if (!json_is_set(member[which])) {
+        return true;
+    }
+    if (!json_read_text(member[which], text, sizeof text)) {
+        return expected(why, keys[which], member[which], "a string of at most 4096 bytes");
+    }
+    size_t size = strnlen(text, DEMO_LABEL_SIZE - 1);
+    while (size > 0 && (text[size] & 0xc0) == 0x80) { /* inside a character */
+        size--;
+    }
+    memcpy(out, text, size);
+    out[size] = '\0';
+    return true;
+}
+
+static bool read_labels(const bytes *member, demo *run, reason *why)
+{
+    demo_labels *labels = &run->labels;
+    /* flutter3d passes over a platform that is not text. */
+    bool has_platform =
+        run->format == DEMO_RUNPROOF || json_type_of(member[KEY_PLATFORM]) == JSON_STRING;
+    return read_name(member, KEY_GAME, labels->game, why) &&
+           read_name(member, KEY_GAME_VERSION, labels->game_version, why) &&
+           read_name(member, KEY_LEVEL_HASH, labels->level_hash, why) &&
+           read_label(member, KEY_LEVEL, labels->level, why) &&
+           read_label(member, KEY_BUILD_STAMP, labels->build_stamp, why) &&
+           (!has_platform || read_label(member, KEY_PLATFORM, labels->platform, why)) &&
+           (labels->level_hash[0] != '\0' ||
+            expected(why, keys[KEY_LEVEL_HASH], member[KEY_LEVEL_HASH], "the level's hash"));
+}
+
+static bool read_object(const bytes *member, key which, bytes *out, reason *why)
+{
+    if (json_type_of(member[which]) == JSON_OBJECT) {
+        *out = member[which];
+        return true;
+    }
+    return !json_is_set(member[which]) || expected(why, keys[which], member[which], "an object");
+}
+
+static bool read_seed(bytes value, demo *run, reason *why)
+{
+    int64_t seed = 0;
+    bool fits = json_read_integer(value, 0, UINT32_MAX, &seed);
+    run->seed = (uint32_t)seed;
+    /* flutter3d takes any number or none, as its `run` holds the generator's state. */
+    return fits || run->format == DEMO_FLUTTER3D ||
+           expected(why, "tape.seed", value, "a whole number from 0 to 4294967295");
+}
+
+/* Counts no further than one past `limit`. */
+static int64_t count_items(bytes list, uint32_t limit)
+{
+    int64_t count = 0;
+    json_cursor cursor = json_enter(list);
+    for (bytes item; count <= limit && json_next_item(&cursor, &item);) {
+        count++;
+    }
+    return count;
+}
+
+static bool read_length(bytes frames, bytes declared, uint32_t limit, demo *run, reason *why)
+{
+    int64_t steps = 0;
+    if ((json_is_set(declared) || !json_is_set(frames)) &&
+        !json_read_integer(declared, 1, INT64_MAX, &steps)) {
+        return expected(why, "tape.steps", declared, "a whole number from 1, or tape.frames");
+    }
+    int64_t length = json_is_set(frames) ? count_items(frames, limit) : steps;
+    if (length > limit) {
+        return refuse(why, REASON_TOO_LARGE, "tape: over the limit of %" PRIu32 " steps", limit);
+    }
+    if (length == 0) {
+        return expected(why, "tape.frames", frames, "a list of at least one step");
+    }
+    if (steps != 0 && steps != length) {
+        return refuse(why, REASON_MALFORMED,
+                      "tape.steps: is %" PRId64 ", but tape.frames has %" PRId64, steps, length);
+    }
+    run->steps = (uint32_t)length;
+    return true;
+}
+
+static bool read_tape(bytes tape, const demo_limits *limits, demo *run, reason *why)
+{
+    enum {
+        SEED,
+        FRAMES,
+        PACKED,
+        STEPS,
+        VERSION,
+        COUNT
+    };
+    static const char *const names[COUNT] = {"seed", "frames", "packed", "steps", "version"};
+    if (json_type_of(tape) != JSON_OBJECT) {
+        return expected(why, keys[KEY_TAPE], tape, "an object");
+    }
+    bytes member[COUNT];
+    json_members(tape, names, member, COUNT);
+    run->tape = tape;
+    run->packed = json_is_set(member[PACKED]);
+    run->frames = json_is_set(member[FRAMES]) ? member[FRAMES] : (bytes){0};
+    if (run->packed && run->frames.data != NULL) {
+        return refuse(why, REASON_MALFORMED, "tape: has both frames and packed; give one of them");
+    }
+    int64_t version = 0;
+    if (run->format == DEMO_FLUTTER3D &&
+        json_read_integer(member[VERSION], NEWEST_FLUTTER3D_TAPE + 1, INT32_MAX, &version)) {
+        return refuse(why, REASON_UNSUPPORTED_VERSION,
+                      "tape.version: is %" PRId64 ", and the newest that this runproof reads is %d",
+                      version, NEWEST_FLUTTER3D_TAPE);
+    }
+    return read_seed(member[SEED], run, why) &&
+           read_length(run->frames, member[STEPS], limits->steps, run, why);
+}
+
+static bool changes_the_simulation(bytes loop_changes)
+{
+    json_cursor cursor = json_enter(loop_changes);
+    for (bytes change; json_next_item(&cursor, &change);) {
+        bytes kind = json_member(change, "kind");
+        bool affects = !json_string_is(kind, "timeScale");
+        if (json_string_is(kind, "plugin")) {
+            json_read_bool(json_member(json_member(change, "change"), "simulation"), &affects);
+        }
+        if (affects) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *unsupported_feature(const bytes *member)
+{
+    if (count_items(member[KEY_LEVEL_SWAPS], 1) > 0) {
+        return "level swaps (levelSwaps)";
+    }
+    if (count_items(member[KEY_EXTERNAL_INPUTS], 1) > 0) {
+        return "external inputs (externalInputs)";
+    }
+    if (changes_the_simulation(member[KEY_LOOP_CHANGES])) {
+        return "loop changes that affect the simulation (loopChanges)";
+    }
+    return count_items(member[KEY_REQUIRES], 1) > 0 ? "required extensions (requires)" : NULL;
+}
+
+static bool read_flutter3d(const bytes *member, demo *run, reason *why)
+{
+    for (key list = KEY_REQUIRES; list <= KEY_LOOP_CHANGES; list++) {
+        if (json_is_set(member[list]) && json_type_of(member[list]) != JSON_ARRAY) {
+            return expected(why, keys[list], member[list], "a list");
+        }
+    }
+    run->unsupported = unsupported_feature(member);
+
+    bytes simulation = {0};
+    if (!read_object(member, KEY_SIMULATION, &simulation, why)) {
+        return false;
+    }
+    bytes genre_version = json_member(simulation, "genreVersion");
+    int64_t number = 0;
+    if (json_read_integer(genre_version, 0, INT32_MAX, &number)) {
+        snprintf(run->labels.game_version, sizeof run->labels.game_version, "%" PRId64, number);
+    } else if (json_is_set(genre_version)) {
+        return expected(why, "simulation.genreVersion", genre_version, "a whole number");
+    }
+    return read_object(member, KEY_RUN, &run->start, why) &&
+           (run->start.data != NULL || expected(why, keys[KEY_RUN], run->start, "a snapshot"));
+}
+
+static bool read_document(const demo_limits *limits, demo *run, reason *why)
+{
+    if (json_type_of(run->root) != JSON_OBJECT) {
+        run->foreign = true;
+        return refuse(why, REASON_MALFORMED, "1:1: a demo is a JSON object");
+    }
+    bytes member[KEY_COUNT];
+    json_members(run->root, keys, member, KEY_COUNT);
+    return read_envelope(member, run, why) && read_labels(member, run, why) &&
+           (run->format == DEMO_FLUTTER3D ? read_flutter3d(member, run, why)
+                                          : read_object(member, KEY_START, &run->start, why)) &&
+           read_object(member, KEY_CLAIM, &run->claim, why) &&
+           read_tape(member[KEY_TAPE], limits, run, why) &&
+           demo_read_checkpoints(member[KEY_CHECKPOINTS], limits, run, why);
+}
+
+bool demo_read(bytes upload, const demo_limits *limits, demo *out, reason *why)
+{
+    *out = (demo){.compression = compression_of(upload)};
+    if (upload.size > limits->upload_size) {
+        return refuse(why, REASON_TOO_LARGE, "the demo is over the limit of %zu bytes",
+                      limits->upload_size);
+    }
+    if (!compression_expand(upload, limits->expanded_size, limits->memory, &out->content, why)) {
+        return false;
+    }
+    if (!json_scan(out->content.text, limits->depth, &out->root, why)) {
+        out->foreign = out->compression != COMPRESSION_NONE && !demo_could_begin(out->content.text);
+        return false;
+    }
+    return read_document(limits, out, why);
+}
+
+void demo_free(demo *run)
+{
+    buffer_free(&run->checkpoints.trail);
+    expansion_free(&run->content);
+}

@@ -1,0 +1,81 @@
+/* Lines are made on the loop and written on the log's lane. */
+#include "server/api/request_log.h"
+
+#include "proto/json/write.h"
+#include "server/api/metrics.h"
+#include "server/http/request.h"
+
+#include <stdlib.h>
+
+enum {
+    LOGGED_PATH_LIMIT = 256,
+    NS_PER_US = 1000
+};
+
+typedef struct queued_line {
+    work_job job;
+    buffer text;
+} queued_line;
+
+static void write_line(void *data)
+{
+    queued_line *line = data;
+
+    log_end(&line->text);
+    free(line);
+}
+
+static void queue_line(http_server *server, buffer *text)
+{
+    queued_line *line = malloc(sizeof *line);
+
+    if (line != NULL) {
+        *line = (queued_line){{write_line, line}, *text};
+        if (work_queue_submit(server->log_queue, &line->job, WORK_LOW)) {
+            return;
+        }
+    }
+    metrics_count_lost_line(server->service.metrics);
+    buffer_free(text);
+    free(line);
+}
+
+void request_log_request(const http_request *request)
+{
+    uint64_t duration_us = (request->sent_ns - request->started_ns) / NS_PER_US;
+    char client[INET6_ADDRSTRLEN];
+    buffer line = {0};
+
+    if (!log_begin(&line, request->sent_status >= 500 ? LOG_WARNING : LOG_INFO, "request")) {
+        return;
+    }
+    json_write_text(&line, "requestId", request->id);
+    if (request->has_head && !request->target.text.failed) {
+        bytes path = bytes_of(http_path(request));
+        path.size = path.size < LOGGED_PATH_LIMIT ? path.size : LOGGED_PATH_LIMIT;
+        json_write_text(&line, "method", request->head.method);
+        json_write_string(&line, "path", path);
+    }
+    json_write_integer(&line, "status", request->sent_status);
+    json_write_integer(&line, "durationUs", (int64_t)duration_us);
+    json_write_integer(&line, "bytesIn", (int64_t)request->body.size);
+    json_write_integer(&line, "bytesOut", (int64_t)request->sent_size);
+    address_print(&request->client, client);
+    json_write_text(&line, "client", client);
+    if (request->notes.size > 0 && !request->notes.failed) {
+        buffer_append_text(&line, ",");
+        buffer_append(&line, request->notes.data, request->notes.size);
+    }
+    queue_line(request->server, &line);
+}
+
+void request_log_message(http_server *server, log_level level, const char *message,
+                         const char *detail)
+{
+    buffer line = {0};
+
+    if (log_begin(&line, level, message)) {
+        json_write_text(&line, "detail", detail);
+        queue_line(server, &line);
+    }
+}

@@ -1,0 +1,145 @@
+/* Entries may come in any order, so the reports of several shards can be joined with cat. */
+#include "server/tools/archive/earlier_report.h"
+
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum {
+    ENTRY_DEPTH = 256
+};
+
+static bool refuse_access(const earlier_report *report, const char *verb, reason *why)
+{
+    return refuse(why, REASON_UNREADABLE, "cannot %s %s: %s", verb, report->path, strerror(errno));
+}
+
+/* A flaw's message begins with a line and a column, as the scan's do. */
+static bool parse(bytes line, entry *out, reason *flaw)
+{
+    bytes root;
+    return json_scan(line, ENTRY_DEPTH, &root, flaw) &&
+           (entry_read(root, out) || refuse(flaw, REASON_MALFORMED, "1:1: no file and verdict"));
+}
+
+/* A kill can leave half an entry at the end. Anything else is not ours to cut off. */
+static bool is_cut_entry(bytes line)
+{
+    size_t shared = line.size < strlen(ENTRY_OPENING) ? line.size : strlen(ENTRY_OPENING);
+    return strcspn(line.data, "\r\n") == line.size && memcmp(line.data, ENTRY_OPENING, shared) == 0;
+}
+
+static void note_entry(earlier_report *report, const path_list *paths, const entry *item,
+                       off_t offset)
+{
+    char path[FILENAME_MAX];
+    size_t index = 0;
+    if (json_read_text(item->member[ENTRY_FILE], path, sizeof path) &&
+        path_list_find(paths, path, &index)) {
+        report->places[index] = offset + 1;
+    } else {
+        report->strangers++;
+    }
+    if (json_is_set(item->member[ENTRY_RESULT])) {
+        report->has_replays = true;
+        json_read_text(item->member[ENTRY_AS_VERSION], report->as_version,
+                       sizeof report->as_version);
+    }
+}
+
+static bool index_entries(earlier_report *report, const path_list *paths, bool to_extend,
+                          reason *why)
+{
+    off_t offset = 0;
+    size_t number = 1;
+    for (ssize_t size; (size = getline(&report->line, &report->line_capacity, report->file)) > 0;
+         offset += size, number++) {
+        bytes line = {report->line, (size_t)size};
+        entry item;
+        reason flaw;
+        if (parse(line, &item, &flaw)) {
+            note_entry(report, paths, &item, offset);
+            if (to_extend && line.data[size - 1] != '\n') {
+                return earlier_report_extend(report, bytes_of(""), why);
+            }
+        } else if (is_cut_entry(line)) {
+            return !to_extend || ftruncate(fileno(report->file), offset) == 0 ||
+                   refuse_access(report, "write", why);
+        } else if (strspn(line.data, " \t\r\n") < line.size) {
+            return refuse(why, flaw.code,
+                          "%s:%zu%s; expected one verdict a line, from `runproof verify --json`",
+                          report->path, number, flaw.message + strspn(flaw.message, "0123456789"));
+        }
+    }
+    return feof(report->file) || refuse_access(report, "read", why);
+}
+
+/* Entries are read again by their offsets, which a pipe does not have. Closes `pipe`. */
+static FILE *copy_to_disk(FILE *pipe)
+{
+    FILE *copy = tmpfile();
+    char chunk[BUFSIZ];
+    for (size_t size; copy != NULL && (size = fread(chunk, 1, sizeof chunk, pipe)) > 0;) {
+        fwrite(chunk, 1, size, copy);
+    }
+    if (copy != NULL && (ferror(pipe) || ferror(copy))) {
+        fclose(copy);
+        copy = NULL;
+    }
+    fclose(pipe);
+    return copy;
+}
+
+bool earlier_report_open(earlier_report *report, const char *path, const path_list *paths,
+                         bool to_extend, reason *why)
+{
+    *report = (earlier_report){.path = path, .file = fopen(path, to_extend ? "a+e" : "re")};
+    if (report->file != NULL && !to_extend && ftello(report->file) < 0) {
+        report->file = copy_to_disk(report->file);
+    }
+    if (report->file == NULL || fseeko(report->file, 0, SEEK_SET) != 0) {
+        return refuse_access(report, "read", why);
+    }
+    if (to_extend && flock(fileno(report->file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return refuse(why, REASON_BUSY, "%s is being extended by another runproof", path);
+    }
+    report->places = calloc(path_list_count(paths) + 1, sizeof *report->places);
+    return report->places != NULL ? index_entries(report, paths, to_extend, why)
+                                  : refuse_out_of_memory(why);
+}
+
+bool earlier_report_has(const earlier_report *report, size_t index)
+{
+    return report->places != NULL && report->places[index] != 0;
+}
+
+bool earlier_report_read(earlier_report *report, size_t index, entry *out, reason *why)
+{
+    ssize_t size = fseeko(report->file, report->places[index] - 1, SEEK_SET) == 0
+                       ? getline(&report->line, &report->line_capacity, report->file)
+                       : -1;
+    return (size > 0 && parse((bytes){report->line, (size_t)size}, out, why)) ||
+           refuse(why, REASON_UNREADABLE, "%s changed while it was being read", report->path);
+}
+
+bool earlier_report_extend(earlier_report *report, bytes line, reason *why)
+{
+    return (fseeko(report->file, 0, SEEK_END) == 0 &&
+            fwrite(line.data, 1, line.size, report->file) == line.size &&
+            putc('\n', report->file) != EOF && fflush(report->file) == 0) ||
+           refuse_access(report, "write", why);
+}
+
+void earlier_report_close(earlier_report *report)
+{
+    if (report->file != NULL) {
+        fclose(report->file);
+    }
+    free(report->places);
+    free(report->line);
+}

@@ -1,0 +1,49 @@
+/* The bar is one line of under 80 columns, redrawn in place a few times a second. */
+#include "server/tools/archive/progress.h"
+
+#include "server/verify/process.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    REDRAW_MS = 100,
+    BAR_WIDTH = 24
+};
+
+static const char ERASE_LINE[] = "\r\x1b[K";
+
+progress progress_start(size_t total)
+{
+    return (progress){.enabled = total > 1 && isatty(STDERR_FILENO),
+                      .total = total,
+                      .started_ms = monotonic_ms()};
+}
+
+void progress_advance(progress *bar)
+{
+    bar->done++;
+    int64_t now = bar->enabled ? monotonic_ms() : 0;
+    if (!bar->enabled || now - bar->drawn_ms < REDRAW_MS) {
+        return;
+    }
+    double rate = (double)bar->done * 1000 / (double)(now - bar->started_ms + 1);
+    long seconds_left = (long)((double)(bar->total - bar->done) / rate + 0.5);
+    char cells[BAR_WIDTH + 1] = {0};
+    for (size_t cell = 0; cell < BAR_WIDTH; cell++) {
+        cells[cell] = cell < bar->done * BAR_WIDTH / bar->total ? '#' : '.';
+    }
+    fprintf(stderr, "%s[%s] %3zu%%  %zu/%zu  %.0f/s  %ld:%02ld left", ERASE_LINE, cells,
+            bar->done * 100 / bar->total, bar->done, bar->total, rate, seconds_left / 60,
+            seconds_left % 60);
+    bar->visible = true;
+    bar->drawn_ms = now;
+}
+
+void progress_hide(progress *bar)
+{
+    if (bar->visible) {
+        fputs(ERASE_LINE, stderr);
+        bar->visible = false;
+    }
+}

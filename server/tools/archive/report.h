@@ -1,0 +1,30 @@
+/* A report being written, an entry at a time. */
+#ifndef SERVER_TOOLS_ARCHIVE_REPORT_H
+#define SERVER_TOOLS_ARCHIVE_REPORT_H
+
+#include "server/tools/archive/formats.h"
+#include "server/tools/archive/progress.h"
+
+#include <stdio.h>
+
+/* Starts as {0}, which takes entries and writes nothing. */
+typedef struct report {
+    const report_format *format;
+    const char *name;
+    FILE *out;
+    FILE *held;    /* a temporary file, for a format that gives its counts first */
+    progress *bar; /* one that shares its terminal, or NULL */
+    listing_counts counts;
+    buffer text;
+    buffer scratch;
+} report;
+
+/* `path` is "-" for standard output. Call report_close whatever the outcome. */
+bool report_open(report *sheet, const char *path, const report_format *format, reason *why);
+
+/* The entry has left this process when this returns, unless the format holds it back. */
+bool report_list(report *sheet, const listing *row, reason *why);
+
+bool report_close(report *sheet, reason *why);
+
+#endif

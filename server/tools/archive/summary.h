@@ -1,0 +1,41 @@
+/* The counts that end a run over an archive, in memory that does not grow with it. */
+#ifndef SERVER_TOOLS_ARCHIVE_SUMMARY_H
+#define SERVER_TOOLS_ARCHIVE_SUMMARY_H
+
+#include "server/tools/archive/entry.h"
+
+enum {
+    SUMMARY_NAMES = 256, /* counted apart in each group; the rest are counted together */
+    SUMMARY_NAME_SIZE = 96
+};
+
+typedef struct summary_count {
+    char name[SUMMARY_NAME_SIZE];
+    size_t demos;
+    size_t unverified;
+} summary_count;
+
+typedef struct summary_group {
+    size_t size;
+    summary_count others;
+    summary_count counts[SUMMARY_NAMES];
+} summary_group;
+
+/* Starts as {0}. */
+typedef struct summary {
+    size_t demos;
+    size_t kinds[VERDICT_KIND_COUNT];
+    size_t skipped;
+    size_t resumed;
+    size_t changed; /* under another version */
+    summary_group reasons;
+    summary_group levels;
+    summary_group platforms;
+} summary;
+
+void summary_add(summary *totals, const entry *item);
+
+/* Prints it on stderr. */
+void summary_print(summary *totals, double seconds);
+
+#endif

@@ -1,0 +1,111 @@
+/* The common ground of the workbench's commands. */
+#include "server/tools/workbench/session.h"
+
+#include "proto/base/utf8.h"
+#include "proto/json/write.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    WIDEST_VALUE = 32,
+    /* A few operations rounded differently stay within this; an edit by hand rarely does. */
+    ROUNDING_ULPS = 16
+};
+
+exit_code cli_run_on_bench(const cli_arguments *arguments,
+                           exit_code (*work)(const cli_bench *bench))
+{
+    cli_bench bench = {.arguments = arguments,
+                       .path = cli_operand(arguments, 0),
+                       .as_json = cli_flag(arguments, "json"),
+                       .judge = cli_open_verifier(arguments)};
+    if (!bench.judge) {
+        return EXIT_TROUBLE;
+    }
+    const demo_limits *limits = &verifier_settings_of(bench.judge)->limits;
+    exit_code code = cli_read_demo(bench.path, limits, &bench.upload, &bench.run);
+    if (code == EXIT_OK) {
+        code = work(&bench);
+    }
+    demo_free(&bench.run);
+    buffer_free(&bench.upload);
+    verifier_close(bench.judge);
+    return code;
+}
+
+exit_code cli_bench_print_json(buffer *json, exit_code code)
+{
+    exit_code printed = cli_print_json(json);
+    buffer_free(json);
+    return printed == EXIT_OK ? code : printed;
+}
+
+void cli_write_parting(buffer *json, const parting *where, const char *const names[2])
+{
+    if (where->is_found) {
+        json_write_integer(json, "step", where->step);
+    } else {
+        json_write_null(json, "step");
+    }
+    state_diff_write(json, &where->diff, names);
+}
+
+typedef struct cell {
+    char text[WIDEST_VALUE + 1];
+} cell;
+
+static cell cell_of(bytes value)
+{
+    static const char more[] = "...";
+    cell shown = {"(none)"};
+    if (value.data) {
+        bool fits = value.size <= WIDEST_VALUE;
+        bytes part = fits ? value : utf8_cut(value, WIDEST_VALUE - strlen(more));
+        snprintf(shown.text, sizeof shown.text, "%.*s%s", (int)part.size, part.data,
+                 fits ? "" : more);
+    }
+    for (char *blank = shown.text; (blank = strpbrk(blank, "\r\n\t"));) {
+        *blank = ' ';
+    }
+    return shown;
+}
+
+static void widen(int *width, const char *text)
+{
+    int size = (int)strlen(text);
+    *width = size > *width ? size : *width;
+}
+
+static void print_row(const int widths[3], const char *path, const char *left, const char *right,
+                      const char *distance)
+{
+    cli_print(stdout, "  %-*s  %-*s  %-*s%s", widths[0], path, widths[1], left,
+              *distance ? widths[2] + 2 : 0, right, distance);
+}
+
+void cli_print_fields(const state_diff *diff, const char *const names[2])
+{
+    int widths[3] = {0};
+    widen(&widths[0], "field");
+    for (size_t i = 0; i < state_diff_count(diff); i++) {
+        const field_difference *field = state_diff_at(diff, i);
+        widen(&widths[0], state_diff_path(diff, field));
+        for (int side = 0; side < 2; side++) {
+            widen(&widths[1 + side], names[side]);
+            widen(&widths[1 + side], cell_of(field->values[side]).text);
+        }
+    }
+    print_row(widths, "field", names[0], names[1], "");
+    for (size_t i = 0; i < state_diff_count(diff); i++) {
+        const field_difference *field = state_diff_at(diff, i);
+        char distance[sizeof "18446744073709551615 last bits apart: like rounding"] = "";
+        if (field->precision != 0) {
+            snprintf(distance, sizeof distance, "%" PRIu64 " last bit%s apart%s", field->ulps,
+                     field->ulps == 1 ? "" : "s",
+                     field->ulps <= ROUNDING_ULPS ? ": like rounding" : "");
+        }
+        print_row(widths, state_diff_path(diff, field), cell_of(field->values[0]).text,
+                  cell_of(field->values[1]).text, distance);
+    }
+}

@@ -1,0 +1,35 @@
+/* The fields in which two JSON snapshots differ, whatever game wrote them. */
+#ifndef SERVER_TOOLS_WORKBENCH_STATE_DIFF_H
+#define SERVER_TOOLS_WORKBENCH_STATE_DIFF_H
+
+#include "proto/json/read.h"
+
+typedef struct field_difference {
+    size_t path_offset; /* in the diff's `paths` */
+    bytes values[2];    /* one is absent if only the other snapshot has the field */
+    int precision;      /* 32 or 64 for floats, and otherwise 0 */
+    uint64_t ulps;      /* of floats: how many last bits apart they are */
+} field_difference;
+
+/* Starts as {0}, and borrows from the snapshots. */
+typedef struct state_diff {
+    bool shared_only; /* an option: passes over members that only one snapshot has */
+    buffer fields;
+    buffer paths;
+} state_diff;
+
+/* Replaces the diff's fields. Numbers differ by their bits: -0.0 is not 0, and two spellings of one
+ * 32-bit float are equal. Returns false if memory runs out. */
+bool state_diff_compare(state_diff *diff, bytes left, bytes right);
+void state_diff_free(state_diff *diff);
+
+size_t state_diff_count(const state_diff *diff);
+const field_difference *state_diff_at(const state_diff *diff, size_t index);
+
+/* Such as "player.body.at[1]". */
+const char *state_diff_path(const state_diff *diff, const field_difference *field);
+
+/* Writes "fields": [{"path", NAMES[0], NAMES[1], "ulps", "precision"}]. */
+void state_diff_write(buffer *json, const state_diff *diff, const char *const names[2]);
+
+#endif

@@ -1,0 +1,121 @@
+// The boards on a PostgreSQL server that this test starts: the suite that SQLite passes too, and
+// what only replicas and a separate database can go through.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { Client, assertRefused, demoOf, eventually } from './client.mjs';
+import { startPostgres } from './databases.mjs';
+import { killUnderLoad } from './load.mjs';
+import { describeBoards } from './suite.mjs';
+import { root, run, succeed, temporaryFolder, writeFile } from '../../support/runproof.mjs';
+
+const postgres = await startPostgres();
+
+/**
+ * The URL of a new database behind a relay, which falls silent on a connection once the client sends
+ * `mark`. It listens on a Unix socket, where no timeout of TCP helps.
+ */
+async function silencedBy(t, mark) {
+  const { port, pathname } = new URL(postgres.create().location);
+  const folder = temporaryFolder();
+  const relay = createServer((client) => {
+    const server = connect(Number(port), '127.0.0.1');
+    [client, server].forEach((socket) => socket.unref().on('error', () => {}));
+    client.on('data', (data) => (data.includes(mark) ? client.pause() : server.write(data)));
+    client.on('end', () => server.end());
+    server.pipe(client);
+  });
+  await once(relay.listen(join(folder, '.s.PGSQL.5432')), 'listening');
+  t.after(() => void relay.close());
+  return `postgres://runproof@${pathname}?host=${folder}&port=5432`;
+}
+
+describeBoards(postgres);
+
+describe('PostgreSQL', () => {
+  for (const name of ['store', 'ranking']) {
+    test(`the unit tests of the ${name} pass`, () => {
+      const env = { TEST_POSTGRES: postgres.create().location };
+      succeed(join(root, 'build/tests/asan', name), [], { env });
+    });
+  }
+
+  test('replicas that are killed under load rank every acknowledged run exactly once', (t) =>
+    killUnderLoad(t, postgres.create().location, { replicaCount: 2, kills: 8 }));
+
+  test('an event that commits slowly is not overtaken by a later one', async (t) => {
+    const store = postgres.create();
+    const api = await Client.startFor(t, store.location);
+    const [slow, quick] = [await api.board(), await api.board()];
+    store.sql(`
+      CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_sleep(1); RETURN NEW; END';
+      CREATE TRIGGER dawdle AFTER INSERT ON events FOR EACH ROW
+        WHEN (NEW.player = 'slow') EXECUTE FUNCTION dawdle()`);
+    const first = api.rank(slow, 'slow');
+    const sleepers = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+    await eventually(async () => store.sql(sleepers) === '1' || (await api.events()).length > 0);
+    await api.rank(quick, 'quick');
+    assert.deepEqual(
+      (await api.events()).map(({ player }) => player),
+      ['slow', 'quick'],
+    );
+    await first;
+  });
+
+  test('a database that is down gives 503, and the service recovers by itself', async (t) => {
+    const api = await Client.startFor(t, postgres.create().location, ['--lease', 1]);
+    const board = await api.board({ seed: 1, clockSlack: 1000 });
+    const [ticket, demo] = [await api.ticket(board, 'bob'), demoOf()];
+    const stall = writeFile(join(temporaryFolder(), 'flag'), '');
+    const caught = api.submit(board, 'ann', demoOf({ first: { stall } }));
+    await eventually(async () => (await api.get('/v1/runs')).runs.length === 1);
+
+    postgres.stop();
+    rmSync(stall);
+    const { status, body } = await caught;
+    assert.equal(status, 202);
+    assertRefused(await api.submit(board, ticket, demo), 503, 'busy');
+    assertRefused(await api.call('GET', `/v1/boards/${board}`), 503, 'busy');
+    assertRefused(await api.call('GET', '/readyz'), 503, 'busy');
+    await api.expect(200, 'POST', '/v1/verify', { body: demo });
+
+    postgres.start();
+    await api.get('/readyz');
+    assert.equal((await api.verdictOf(body.id)).rank, 1);
+    assert.equal((await api.submit(board, ticket, demo)).body.rank, 2);
+  });
+
+  test('a database that falls silent is given up, after the login or amid a demo', async (t) => {
+    const api = await Client.startFor(t, await silencedBy(t, 'x'.repeat(100)));
+    const [board, mute] = [await api.board(), await silencedBy(t, 'synchronous_commit')];
+    const [answer] = await Promise.all([
+      api.submit(board, 'ann', demoOf({ note: 'x'.repeat(4e6) })),
+      assert.rejects(Client.start(mute), /PostgreSQL has not answered/),
+    ]);
+    assertRefused(answer, 503, 'busy');
+    assert.equal((await api.rank(board, 'bob')).rank, 1);
+  });
+
+  test('a database whose encoding cannot hold every name is refused', () => {
+    const { location, sql } = postgres.create();
+    sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+    const { status, stderr } = run(['keys', 'create', '--store', new URL('latin', location).href]);
+    assert.equal(status, 2);
+    assert.match(stderr, /encoding is LATIN1/);
+  });
+
+  test('a dump restores ranks, keys and the numbering of runs', async (t) => {
+    const [store, backup] = [postgres.create(), postgres.create()];
+    const api = await Client.startFor(t, store.location);
+    const board = await api.board();
+    const ranked = await api.rank(board, 'ann');
+    backup.sql(store.dump());
+    const restored = await Client.startFor(t, backup.location);
+    assert.deepEqual(await restored.get(`/v1/runs/${ranked.id}`), ranked);
+    assert.equal((await restored.rank(board, 'bob')).rank, 2);
+  });
+});

@@ -1,0 +1,257 @@
+/* The verifier in one process: failed allocations, reloads under load, the memory budget and
+ * fingerprints. This program is also the runner of the built-in games that it verifies. */
+#include "proto/json/read.h"
+#include "runproof/runner.h"
+#include "server/catalog/builtin.h"
+#include "server/catalog/level_files.h"
+#include "server/verify/fingerprint.h"
+#include "tests/support/failing.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+enum {
+    THREADS = 4,
+    ROUNDS = 25
+};
+
+static verifier *open_verifier(void)
+{
+    verifier_settings settings = verifier_default_settings();
+    settings.jobs = THREADS;
+    reason why;
+    return verifier_open(&settings, &why);
+}
+
+/* A compressed demo of `tower` whose checkpoints are those of the tape `played`. */
+static buffer make_demo(const char *played, const char *submitted, const char *claim)
+{
+    static const char asked[] = "{\"digestsAt\":[2,3],\"trail\":true,\"sections\":true}";
+    verifier *judge = open_verifier();
+    char hash[DEMO_NAME_SIZE];
+    buffer text = {0};
+    assert_true(verifier_warm(judge));
+    verifier_write_games(judge, &text);
+    const char *tower = strstr(text.data, "{\"name\":\"tower\"");
+    assert_true(json_read_text(json_member(bytes_of(tower), "levelHash"), hash, sizeof hash));
+
+    demo run = {.labels = {"climb", .level = "tower"}, .tape = bytes_of(played), .steps = 3};
+    memcpy(run.labels.level_hash, hash, sizeof hash);
+    buffer reply = {0};
+    reason why;
+    assert_true(
+        verifier_replay(judge, &run, &(replay_options){.members = bytes_of(asked)}, &reply, &why));
+    buffer_clear(&text);
+    buffer_printf(
+        &text,
+        "{\"format\":\"runproof.demo\",\"version\":1,\"game\":\"climb\",\"level\":\"tower\","
+        "\"levelHash\":\"%s\",\"tape\":%s,\"claim\":%s,\"checkpoints\":{\"every\":2,\"steps\":[2,3]"
+        ",",
+        hash, submitted, claim);
+    static const char *const keys[] = {"digests", "trail", "sections"};
+    for (size_t index = 0; index < 3; index++) {
+        bytes value = json_member(buffer_bytes(&reply), keys[index]);
+        buffer_printf(&text, "\"%s\":%.*s%s", keys[index], (int)value.size, value.data,
+                      index < 2 ? "," : "}}");
+    }
+    buffer packed = {0};
+    assert_true(compression_pack(COMPRESSION_ZSTD, buffer_bytes(&text), &packed, &why));
+    buffer_free(&text);
+    buffer_free(&reply);
+    verifier_close(judge);
+    return packed;
+}
+
+static const char WALK[] = "{\"seed\":1,\"frames\":[{\"sy\":1},{\"sy\":1},{}]}";
+static const char TURN[] = "{\"seed\":1,\"frames\":[{\"sy\":1},{\"sx\":1},{}]}";
+
+/* The verdict's JSON with allocation number `failing` failing; false if there were not that many.
+ */
+static bool verify_failing(bytes upload, const verify_options *options, long failing, buffer *json)
+{
+    verdict judged = {0};
+    failing_begin(failing);
+    verifier *judge = open_verifier();
+    if (judge != NULL) {
+        verify_demo(judge, upload, options, &judged);
+    }
+    bool failed = failing_end();
+    buffer_clear(json);
+    if (judged.kind != VERDICT_ERROR) {
+        verdict_write(json, NULL, &judged);
+    }
+    if (judge != NULL) {
+        assert_int_equal(budget_used(verifier_settings_of(judge)->limits.memory), 0);
+        assert_int_equal(verifier_runner_counts(judge).busy, 0);
+    }
+    verdict_free(&judged);
+    verifier_close(judge);
+    return failed;
+}
+
+static void each_failed_allocation_gives_an_error_or_the_right_verdict(void **unused)
+{
+    (void)unused;
+    const struct {
+        buffer upload;
+        verify_options options;
+        const char *expected;
+    } cases[] = {{make_demo(WALK, WALK, "{\"score\":0}"), {0}, "\"verified\""},
+                 {make_demo(WALK, TURN, "null"), {0}, "\"step\":2,\"lastGoodStep\":1"},
+                 {make_demo(WALK, WALK, "{\"score\":5}"), {0}, "claim_mismatch"},
+                 {make_demo(WALK, TURN, "null"), {.as_version = "1"}, "\"changed\":false"}};
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        buffer upload = cases[index].upload;
+        buffer right = {0};
+        buffer json = {0};
+        verify_failing(buffer_bytes(&upload), &cases[index].options, 0, &right);
+        assert_non_null(strstr(right.data, cases[index].expected));
+        long errors = 0;
+        for (long failing = 1;
+             verify_failing(buffer_bytes(&upload), &cases[index].options, failing, &json);
+             failing++) {
+            errors += json.size == 0;
+            assert_true(json.size == 0 || strcmp(json.data, right.data) == 0);
+        }
+        assert_true(errors > 20);
+        buffer_free(&json);
+        buffer_free(&right);
+        buffer_free(&upload);
+    }
+}
+
+typedef struct workload {
+    verifier *judge;
+    bytes upload;
+    atomic_int outcomes[REASON_COUNT];
+} workload;
+
+static void *verify_rounds(void *context)
+{
+    workload *work = context;
+    for (int round = 0; round < ROUNDS; round++) {
+        verdict judged;
+        verify_demo(work->judge, work->upload, NULL, &judged);
+        work->outcomes[judged.reason.code] += judged.kind != VERDICT_DIVERGED;
+        verdict_free(&judged);
+    }
+    return NULL;
+}
+
+static void verify_on_threads(workload *work, int reloads)
+{
+    pthread_t threads[THREADS];
+    for (int index = 0; index < THREADS; index++) {
+        assert_int_equal(pthread_create(&threads[index], NULL, verify_rounds, work), 0);
+    }
+    reason why;
+    for (int reload = 0; reload < reloads; reload++) {
+        assert_true(verifier_reload(work->judge, &why));
+    }
+    for (int index = 0; index < THREADS; index++) {
+        pthread_join(threads[index], NULL);
+    }
+}
+
+static void reloads_drop_no_verification_and_leave_no_runner(void **unused)
+{
+    (void)unused;
+    buffer upload = make_demo(WALK, WALK, "null");
+    workload work = {open_verifier(), buffer_bytes(&upload)};
+    verify_on_threads(&work, 5);
+    assert_int_equal(work.outcomes[REASON_NONE], THREADS * ROUNDS);
+
+    reason why;
+    assert_true(verifier_reload(work.judge, &why));
+    size_t games = 0;
+    while (builtin_games[games].game != NULL) {
+        games++;
+    }
+    runner_counts counts = verifier_runner_counts(work.judge);
+    assert_int_equal(counts.idle, games);
+    assert_int_equal(counts.busy + counts.restarts, 0);
+    verifier_close(work.judge);
+    buffer_free(&upload);
+}
+
+static void decoding_waits_its_turn_when_uploads_hold_all_they_may(void **unused)
+{
+    (void)unused;
+    enum {
+        SIZE = 1 << 18
+    };
+    verifier_settings settings = verifier_default_settings();
+    settings.limits.expanded_size = SIZE;
+    settings.memory_size = 3 * SIZE;
+    reason why;
+    static char spaces[SIZE];
+    buffer upload = {0};
+    memset(spaces, ' ', SIZE);
+    assert_true(compression_pack(COMPRESSION_GZIP, (bytes){spaces, SIZE}, &upload, &why));
+
+    workload work = {verifier_open(&settings, &why), buffer_bytes(&upload)};
+    budget *memory = verifier_settings_of(work.judge)->limits.memory;
+    assert_true(budget_take(memory, 2 * SIZE));
+    assert_false(budget_take(memory, 1));
+    verify_on_threads(&work, 0);
+    assert_int_equal(work.outcomes[REASON_MALFORMED], THREADS * ROUNDS);
+    assert_int_equal(budget_used(memory), 2 * SIZE);
+    verifier_close(work.judge);
+    buffer_free(&upload);
+}
+
+static verdict fingerprinted(const char *frames)
+{
+    demo run = {.frames = bytes_of(frames), .steps = 9};
+    verdict judged = {.result.end_step = 3, .steps_per_second = 30};
+    fingerprint_run(&run, &(trace){0}, &judged);
+    return judged;
+}
+
+static void fingerprint_follows_what_was_done_through_the_end_step(void **unused)
+{
+    (void)unused;
+    verdict original = fingerprinted("[{\"pressed\":[\"a\"],\"sx\":0.5},{\"sx\":0.5},{}]");
+    static const char *const copies[] = {
+        "[ {\"sx\": 5e-1, \"pressed\": [\"\\u0061\"]}, {\"sx\": 0.50}, {} ]",
+        "[{\"pressed\":[\"a\"],\"sx\":0.5},{\"sx\":0.5,\"sy\":-0.0,\"released\":[]},{\"slot\":null}"
+        "]",
+        "[{\"pressed\":[\"a\"],\"sx\":0.5},{\"sx\":0.5},{},{\"sy\":1}]"};
+    static const char *const others[] = {
+        "[{\"pressed\":[\"b\"],\"sx\":0.5},{\"sx\":0.5},{}]",
+        "[{\"released\":[\"a\"],\"sx\":0.5},{\"sx\":0.5},{}]",
+        "[{\"pressed\":[\"a\"],\"sx\":0.5},{},{\"sx\":0.5}]",
+        "[{\"pressed\":[\"a\"],\"sx\":0.5},{\"sx\":0.5},{\"slot\":0}]"};
+    for (size_t index = 0; index < sizeof copies / sizeof *copies; index++) {
+        verdict copy = fingerprinted(copies[index]);
+        assert_string_equal(copy.fingerprint, original.fingerprint);
+    }
+    for (size_t index = 0; index < sizeof others / sizeof *others; index++) {
+        verdict other = fingerprinted(others[index]);
+        assert_string_not_equal(other.fingerprint, original.fingerprint);
+    }
+    /* Steps 1 and 3 are changes, in a tenth of a second. */
+    assert_true(original.input_changes_per_second == 20);
+}
+
+int main(int count, char **words)
+{
+    if (count == 3 && strcmp(words[1], "runner") == 0) {
+        rp_runner_options options = {&level_files, .unconfined = true};
+        _Exit(rp_runner_run(builtin_find(words[2])->game, &options));
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_failed_allocation_gives_an_error_or_the_right_verdict),
+        cmocka_unit_test(reloads_drop_no_verification_and_leave_no_runner),
+        cmocka_unit_test(decoding_waits_its_turn_when_uploads_hold_all_they_may),
+        cmocka_unit_test(fingerprint_follows_what_was_done_through_the_end_step)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
