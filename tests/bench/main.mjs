@@ -6,16 +6,24 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../support/runproof.mjs';
 import { bulletRows } from './bullet_rows.mjs';
-import { doomRows } from './doom_rows.mjs';
 import { figure, median } from './harness.mjs';
+import { hordeRows } from './horde_rows.mjs';
 import { levelRows } from './level_rows.mjs';
 import { scalingRows } from './scaling_rows.mjs';
 import { serviceRows } from './service_rows.mjs';
+import { startRows } from './start_rows.mjs';
 
-const ROWS = { ...levelRows, ...bulletRows, ...doomRows, ...serviceRows, ...scalingRows };
+const ROWS = {
+  ...levelRows,
+  ...bulletRows,
+  ...hordeRows,
+  ...startRows,
+  ...serviceRows,
+  ...scalingRows,
+};
 const HEADING = ['| Work | Median (range) | Target | Behind it |', '|---|---|---|---|'];
 
-function judge(value, { atLeast, atMost }) {
+function targetCell(value, { atLeast, atMost }) {
   if (!atLeast && !atMost) {
     return '';
   }
@@ -28,7 +36,7 @@ function tableLine({ work, unit, values, detail, ...target }) {
   const middle = median(values);
   const range = `${figure(Math.min(...values))} to ${figure(Math.max(...values))}`;
   const measured = `**${figure(middle)}** ${unit}${values.length > 1 ? ` (${range})` : ''}`;
-  return `| ${work} | ${measured} | ${judge(middle, target)} | ${detail} |`;
+  return `| ${work} | ${measured} | ${targetCell(middle, target)} | ${detail} |`;
 }
 
 function save(lines) {
