@@ -1,36 +1,46 @@
-/* Why a demo was rejected or could not be judged: one table of codes, statuses and blame. */
+/* Why a demo or a request was refused: the one table of problem codes and their statuses. */
 #ifndef PROTO_BASE_REASON_H
 #define PROTO_BASE_REASON_H
 
 #include "proto/base/bytes.h"
 
 /* name, code, HTTP status. A status from 500 up is our failure, and the player is not blamed. */
-#define REASONS(X)                                           \
-    X(MALFORMED, "malformed", 400)                           \
-    X(TOO_LARGE, "too_large", 413)                           \
-    X(UNSUPPORTED_VERSION, "unsupported_version", 422)       \
-    X(UNSUPPORTED_FEATURE, "unsupported_feature", 422)       \
-    X(UNKNOWN_GAME, "unknown_game", 422)                     \
-    X(UNKNOWN_GAME_VERSION, "unknown_game_version", 422)     \
-    X(UNKNOWN_LEVEL, "unknown_level", 422)                   \
-    X(BAD_START, "bad_start", 422)                           \
-    X(BAD_INPUT, "bad_input", 422)                           \
-    X(INCOMPLETE_CHECKPOINTS, "incomplete_checkpoints", 422) \
-    X(CLAIM_MISMATCH, "claim_mismatch", 422)                 \
-    X(WRONG_BOARD, "wrong_board", 422)                       \
-    X(BOARD_CLOSED, "board_closed", 403)                     \
-    X(NOT_FRESH, "not_fresh", 422)                           \
-    X(NOT_FINISHED, "not_finished", 422)                     \
-    X(UNRANKED, "unranked", 422)                             \
-    X(BAD_TICKET, "bad_ticket", 403)                         \
-    X(BAD_TIMING, "bad_timing", 422)                         \
-    X(DUPLICATE, "duplicate", 409)                           \
-    X(BANNED, "banned", 403)                                 \
-    X(RUNNER_CRASHED, "runner_crashed", 503)                 \
-    X(RUNNER_TIMEOUT, "runner_timeout", 503)                 \
-    X(RUNNER_PROTOCOL, "runner_protocol", 502)               \
-    X(UNREADABLE, "unreadable", 500)                         \
-    X(BUSY, "busy", 503)
+#define REASONS(X)                                                             \
+    X(MALFORMED, "malformed", 400)                                             \
+    X(TOO_LARGE, "too_large", 413)                                             \
+    X(UNSUPPORTED_VERSION, "unsupported_version", 422)                         \
+    X(UNSUPPORTED_FEATURE, "unsupported_feature", 422)                         \
+    X(UNKNOWN_GAME, "unknown_game", 422)                                       \
+    X(UNKNOWN_GAME_VERSION, "unknown_game_version", 422)                       \
+    X(UNKNOWN_LEVEL, "unknown_level", 422)                                     \
+    X(BAD_START, "bad_start", 422)                                             \
+    X(BAD_INPUT, "bad_input", 422)                                             \
+    X(INCOMPLETE_CHECKPOINTS, "incomplete_checkpoints", 422)                   \
+    X(CLAIM_MISMATCH, "claim_mismatch", 422)                                   \
+    X(WRONG_BOARD, "wrong_board", 422)                                         \
+    X(BOARD_CLOSED, "board_closed", 403)                                       \
+    X(NOT_FRESH, "not_fresh", 422)                                             \
+    X(NOT_FINISHED, "not_finished", 422)                                       \
+    X(UNRANKED, "unranked", 422)                                               \
+    X(BAD_TICKET, "bad_ticket", 403)                                           \
+    X(BAD_TIMING, "bad_timing", 422)                                           \
+    X(DUPLICATE, "duplicate", 409)                                             \
+    X(BANNED, "banned", 403)                                                   \
+    X(RUNNER_CRASHED, "runner_crashed", 503)                                   \
+    X(RUNNER_TIMEOUT, "runner_timeout", 503)                                   \
+    X(RUNNER_PROTOCOL, "runner_protocol", 502)                                 \
+    X(UNREADABLE, "unreadable", 500)                                           \
+    X(BUSY, "busy", 503)                                                       \
+    /* The rest refuse a request to the service, and are never a verdict's. */ \
+    X(UNAUTHORIZED, "unauthorized", 401)                                       \
+    X(FORBIDDEN, "forbidden", 403)                                             \
+    X(NOT_FOUND, "not_found", 404)                                             \
+    X(NO_STORE, "no_store", 404)                                               \
+    X(METHOD_NOT_ALLOWED, "method_not_allowed", 405)                           \
+    X(TIMEOUT, "timeout", 408)                                                 \
+    X(CONFLICT, "conflict", 409)                                               \
+    X(GONE, "gone", 410)                                                       \
+    X(RATE_LIMITED, "rate_limited", 429)
 
 typedef enum reason_code {
     REASON_NONE,
