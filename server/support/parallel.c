@@ -4,87 +4,87 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     WINDOW_PER_THREAD = 256
 };
 
-typedef struct slot {
-    buffer output;
-    bool ready;
-} slot;
-
-typedef struct line_up {
-    const ordered_work *plan;
+typedef struct job_window {
+    const parallel_plan *plan;
     pthread_mutex_t lock;
     pthread_cond_t moved;
+    size_t size;
+    char *jobs;
+    bool *is_done;
     size_t started;
     size_t delivered;
-    bool stopped;
-    size_t window;
-    slot *slots;
-} line_up;
+    bool has_ended;
+} job_window;
 
-static void deliver_ready(line_up *jobs)
+static void *job_at(const job_window *window, size_t number)
 {
-    for (slot *next;
-         !jobs->stopped && (next = &jobs->slots[jobs->delivered % jobs->window])->ready;) {
-        jobs->stopped = !jobs->plan->deliver(jobs->plan->context, jobs->delivered++, &next->output);
-        buffer_free(&next->output);
-        *next = (slot){0};
-        pthread_cond_broadcast(&jobs->moved);
+    return window->jobs + number % window->size * window->plan->job_size;
+}
+
+static void deliver_done(job_window *window)
+{
+    while (window->is_done[window->delivered % window->size]) {
+        void *job = job_at(window, window->delivered);
+        window->plan->deliver(window->plan->context, job);
+        memset(job, 0, window->plan->job_size);
+        window->is_done[window->delivered++ % window->size] = false;
+        pthread_cond_broadcast(&window->moved);
     }
 }
 
-static void *take_jobs(void *context)
+static void *take_jobs(void *argument)
 {
-    line_up *jobs = context;
-    buffer room = {0};
-    pthread_mutex_lock(&jobs->lock);
-    while (!jobs->stopped && jobs->started < jobs->plan->count) {
-        if (jobs->started - jobs->delivered == jobs->window) {
-            pthread_cond_wait(&jobs->moved, &jobs->lock);
+    job_window *window = argument;
+    const parallel_plan *plan = window->plan;
+    pthread_mutex_lock(&window->lock);
+    while (!window->has_ended) {
+        if (window->started - window->delivered == window->size) {
+            pthread_cond_wait(&window->moved, &window->lock);
             continue;
         }
-        size_t index = jobs->started++;
-        slot *own = &jobs->slots[index % jobs->window];
-        pthread_mutex_unlock(&jobs->lock);
-        jobs->plan->work(jobs->plan->context, index, &room, &own->output);
-        pthread_mutex_lock(&jobs->lock);
-        own->ready = true;
-        deliver_ready(jobs);
+        if (!plan->next(plan->context, job_at(window, window->started))) {
+            window->has_ended = true;
+            break;
+        }
+        size_t number = window->started++;
+        pthread_mutex_unlock(&window->lock);
+        plan->work(plan->context, job_at(window, number));
+        pthread_mutex_lock(&window->lock);
+        window->is_done[number % window->size] = true;
+        deliver_done(window);
     }
-    pthread_mutex_unlock(&jobs->lock);
-    buffer_free(&room);
+    pthread_mutex_unlock(&window->lock);
     return NULL;
 }
 
-bool run_in_order(const ordered_work *plan)
+bool parallel_run(const parallel_plan *plan)
 {
-    size_t threads = (size_t)plan->threads < plan->count ? (size_t)plan->threads : plan->count;
-    if (threads == 0) {
-        return true;
-    }
-    line_up jobs = {plan, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                    .window = threads * WINDOW_PER_THREAD};
-    jobs.slots = calloc(jobs.window, sizeof *jobs.slots);
+    size_t threads = plan->threads > 1 ? (size_t)plan->threads : 1;
+    job_window window = {plan, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                         .size = threads * WINDOW_PER_THREAD};
+    window.jobs = calloc(window.size, plan->job_size);
+    window.is_done = calloc(window.size, sizeof *window.is_done);
     pthread_t *others = calloc(threads, sizeof *others);
-    bool began = jobs.slots != NULL && others != NULL;
+    bool began = window.jobs != NULL && window.is_done != NULL && others != NULL;
     if (began) {
         size_t running = 0; /* fewer than were asked for only make it slower */
         while (running + 1 < threads &&
-               pthread_create(&others[running], NULL, take_jobs, &jobs) == 0) {
+               pthread_create(&others[running], NULL, take_jobs, &window) == 0) {
             running++;
         }
-        take_jobs(&jobs);
+        take_jobs(&window);
         while (running > 0) {
             pthread_join(others[--running], NULL);
         }
-        for (size_t index = 0; index < jobs.window; index++) {
-            buffer_free(&jobs.slots[index].output);
-        }
     }
     free(others);
-    free(jobs.slots);
+    free(window.is_done);
+    free(window.jobs);
     return began;
 }

@@ -6,17 +6,32 @@
 
 #include <unistd.h>
 
-/* Leaves `output` empty for a file that is skipped, or that the resumed report has. */
-static void judge_file(void *context, size_t index, buffer *room, buffer *output)
+typedef struct file_job {
+    size_t index;
+    buffer line; /* empty for a file that is skipped, or that the resumed report has */
+} file_job;
+
+static bool next_file(void *context, void *job)
 {
     batch *run = context;
-    if (earlier_report_has(&run->resumed, index) || atomic_load(&run->interrupted)) {
+    ((file_job *)job)->index = run->next_index;
+    return run->next_index++ < path_list_count(&run->files.paths) &&
+           run->trouble.code == REASON_NONE && !atomic_load(&run->interrupted);
+}
+
+static void verify_file(void *context, void *data)
+{
+    batch *run = context;
+    file_job *job = data;
+    if (earlier_report_has(&run->resumed, job->index)) {
         return;
     }
     verdict judged;
-    if (demo_files_verify(&run->files, index, run->judge, &run->options, room, &judged)) {
-        entry_write(output, path_list_at(&run->files.paths, index), &judged);
+    buffer room = {0};
+    if (demo_files_verify(&run->files, job->index, run->judge, &run->options, &room, &judged)) {
+        entry_write(&job->line, path_list_at(&run->files.paths, job->index), &judged);
     }
+    buffer_free(&room);
     verdict_free(&judged);
 }
 
@@ -50,13 +65,9 @@ static bool list_entry(batch *run, size_t index, const entry *item)
     return report_list(&run->sheet, &row, &run->trouble);
 }
 
-static bool deliver(void *context, size_t index, const buffer *output)
+static bool list_file(batch *run, size_t index, const buffer *output)
 {
-    batch *run = context;
     entry item;
-    if (atomic_load(&run->interrupted)) {
-        return false;
-    }
     if (output->failed) {
         return refuse_out_of_memory(&run->trouble);
     }
@@ -77,6 +88,16 @@ static bool deliver(void *context, size_t index, const buffer *output)
     return true;
 }
 
+static void deliver_file(void *context, void *data)
+{
+    batch *run = context;
+    file_job *job = data;
+    if (run->trouble.code == REASON_NONE && !atomic_load(&run->interrupted)) {
+        list_file(run, job->index, &job->line);
+    }
+    buffer_free(&job->line);
+}
+
 bool batch_run(batch *run)
 {
     size_t count = path_list_count(&run->files.paths);
@@ -87,8 +108,9 @@ bool batch_run(batch *run)
     run->bar = progress_start(remaining);
     run->sheet.bar = run->sheet.out != NULL && isatty(fileno(run->sheet.out)) ? &run->bar : NULL;
     run->trouble = (reason){0};
-    ordered_work plan = {count, verifier_settings_of(run->judge)->jobs, run, judge_file, deliver};
-    bool began = run_in_order(&plan) || refuse_out_of_memory(&run->trouble);
+    int threads = count > 1 ? verifier_settings_of(run->judge)->jobs : 1;
+    parallel_plan plan = {threads, sizeof(file_job), run, next_file, verify_file, deliver_file};
+    bool began = parallel_run(&plan) || refuse_out_of_memory(&run->trouble);
     progress_hide(&run->bar);
     return began && run->trouble.code == REASON_NONE;
 }

@@ -22,6 +22,7 @@ typedef struct batch {
     report sheet;
     atomic_bool interrupted; /* once set, nothing more is listed */
 
+    size_t next_index;
     summary totals;
     size_t differing;  /* from the baseline */
     size_t unheard_of; /* in the baseline */
