@@ -10,7 +10,7 @@ WERROR ?=
 # Fused multiply-add rounds once where the others round twice, and so changes digests.
 EXACT := -std=c11 -ffp-contract=off -fno-math-errno
 
-LIBRARIES := libuv libcjson libzstd zlib libsodium libseccomp sqlite3 libpq
+LIBRARIES := libuv libcjson libzstd zlib libsodium libseccomp sqlite3 libpq libutf8proc libcurl
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm -pthread
 
