@@ -1,33 +1,32 @@
 /* runproof bisect: the first step, and the fields, at which two versions of a game part. */
-#include "server/tools/workbench/session.h"
+#include "server/tools/workbench/demo_command.h"
 
 #include "proto/json/write.h"
-#include "server/tools/workbench/bisect.h"
 
 static const char *const sides[2] = {"a", "b"};
 
-static void write_bisection(buffer *json, const cli_bench *bench, const char *const versions[2],
-                            const bisection *result)
+static void write_bisection(buffer *json, const demo_command *command,
+                            const char *const versions[2], const bisection *result)
 {
     json_begin_object(json, NULL);
     json_write_text(json, sides[0], versions[0]);
     json_write_text(json, sides[1], versions[1]);
-    json_write_integer(json, "steps", bench->run.steps);
+    json_write_integer(json, "steps", command->demo.steps);
     json_write_bool(json, "sharedFieldsOnly", result->by_shared_fields);
-    cli_write_parting(json, &result->where, sides);
+    first_difference_write(json, &result->where, sides);
     json_end_object(json);
 }
 
-static void print_bisection(const cli_bench *bench, const char *const versions[2],
+static void print_bisection(const demo_command *command, const char *const versions[2],
                             const bisection *result)
 {
-    const parting *where = &result->where;
+    const first_difference *where = &result->where;
     if (!where->is_found) {
-        cli_print(stdout, "%s: versions %s and %s agree on all %u steps", bench->path, versions[0],
-                  versions[1], bench->run.steps);
+        cli_print(stdout, "%s: versions %s and %s agree on all %u steps", command->path,
+                  versions[0], versions[1], command->demo.steps);
     } else {
-        cli_print(stdout, "%s: versions %s and %s part at step %u of %u", bench->path, versions[0],
-                  versions[1], where->step, bench->run.steps);
+        cli_print(stdout, "%s: versions %s and %s part at step %u of %u", command->path,
+                  versions[0], versions[1], where->step, command->demo.steps);
     }
     if (state_diff_count(&where->diff) > 0) {
         cli_print_fields(&where->diff, versions);
@@ -42,37 +41,38 @@ static void print_bisection(const cli_bench *bench, const char *const versions[2
     }
 }
 
-static exit_code bisect(const cli_bench *bench)
+static exit_code bisect(const demo_command *command)
 {
-    const char *versions[2] = {cli_text(bench->arguments, "a"), cli_text(bench->arguments, "b")};
-    if (!versions[0] && bench->run.labels.game_version[0] != '\0') {
-        versions[0] = bench->run.labels.game_version;
+    const char *versions[2] = {cli_text(command->arguments, "a"),
+                               cli_text(command->arguments, "b")};
+    if (!versions[0] && command->demo.labels.game_version[0] != '\0') {
+        versions[0] = command->demo.labels.game_version;
     }
     if (!versions[0] || !versions[1]) {
         return cli_fail("bisect needs two versions of the game: --a VERSION --b VERSION");
     }
     bisection result = {0};
     reason why;
-    bool is_done = bisect_versions(bench->judge, &bench->run, versions, &result, &why);
+    bool is_done = bisect_versions(&command->play, versions, &result, &why);
     exit_code code = result.where.is_found ? EXIT_REFUSED : EXIT_OK;
     if (!is_done) {
         /* 1 says that the versions part, so even a rejected demo is trouble here. */
-        cli_refuse(bench->path, &why);
+        cli_refuse(command->path, &why);
         code = EXIT_TROUBLE;
-    } else if (bench->as_json) {
+    } else if (command->as_json) {
         buffer json = {0};
-        write_bisection(&json, bench, versions, &result);
-        code = cli_bench_print_json(&json, code);
+        write_bisection(&json, command, versions, &result);
+        code = cli_finish_json(&json, code);
     } else {
-        print_bisection(bench, versions, &result);
+        print_bisection(command, versions, &result);
     }
-    parting_free(&result.where);
+    first_difference_free(&result.where);
     return code;
 }
 
 static exit_code run_bisect(const cli_arguments *arguments)
 {
-    return cli_run_on_bench(arguments, bisect);
+    return demo_command_run(arguments, bisect);
 }
 
 static const cli_option options[] = {

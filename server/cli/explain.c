@@ -1,16 +1,15 @@
 /* runproof explain: a divergence for a person, down to the field if the client's state is known. */
-#include "server/tools/workbench/session.h"
+#include "server/tools/workbench/demo_command.h"
 
 #include "proto/base/file.h"
 #include "proto/json/scan.h"
 #include "proto/json/write.h"
-#include "server/tools/workbench/history.h"
 
 #include <string.h>
 
 enum {
     STEPS_BEFORE = 30,
-    LONGEST_STORY = 600,
+    MOST_STEPS_BEFORE = 600,
     LINES_SHOWN = 8,
     SECONDS_PER_MINUTE = 60
 };
@@ -18,11 +17,11 @@ enum {
 static const char *const sides[2] = {"replay", "client"};
 
 typedef struct explanation {
-    const cli_bench *bench;
-    verdict judged;
+    const demo_command *command;
+    verdict verdict;
     bool has_step;
     uint32_t step; /* the divergence's, unless another was asked for */
-    history told;
+    recent_steps recent;
     buffer client_file;
     bytes client_state;
     state_diff diff;
@@ -30,22 +29,22 @@ typedef struct explanation {
 
 static double seconds_at(const explanation *it, uint32_t step)
 {
-    return step / it->judged.steps_per_second;
+    return step / it->verdict.steps_per_second;
 }
 
 static void write_explanation(buffer *json, const explanation *it)
 {
     json_begin_object(json, NULL);
-    verdict_write_members(json, &it->judged);
+    verdict_write_members(json, &it->verdict);
     if (it->has_step) {
         json_write_integer(json, "step", it->step);
         json_write_double(json, "seconds", seconds_at(it, it->step));
     }
-    if (it->told.inputs.data) {
-        json_write_raw(json, "inputs", it->told.inputs);
+    if (it->recent.inputs.data) {
+        json_write_raw(json, "inputs", it->recent.inputs);
     }
-    if (it->told.events.data) {
-        json_write_raw(json, "events", it->told.events);
+    if (it->recent.events.data) {
+        json_write_raw(json, "events", it->recent.events);
     }
     if (it->client_state.data) {
         state_diff_write(json, &it->diff, sides);
@@ -115,7 +114,7 @@ static bool next_line(json_cursor *cursor, buffer *line)
     return first.data && !line->failed;
 }
 
-static void print_latest(const char *what, const history *told, bytes list)
+static void print_latest(const char *what, const recent_steps *recent, bytes list)
 {
     buffer line = {0};
     size_t left = 0;
@@ -124,7 +123,7 @@ static void print_latest(const char *what, const history *told, bytes list)
     }
     if (list.data) {
         cli_print(stdout, "%s", "");
-        cli_print(stdout, "%s since step %u%s", what, told->steps.first,
+        cli_print(stdout, "%s since step %u%s", what, recent->steps.first,
                   left == 0            ? ": none"
                   : left > LINES_SHOWN ? ", the latest:"
                                        : ":");
@@ -139,21 +138,21 @@ static void print_latest(const char *what, const history *told, bytes list)
 
 static void print_divergence(const explanation *it)
 {
-    const divergence *split = &it->judged.divergence;
-    double seconds = seconds_at(it, split->step);
+    const divergence *diverged = &it->verdict.divergence;
+    double seconds = seconds_at(it, diverged->step);
     unsigned minutes = (unsigned)(seconds / SECONDS_PER_MINUTE);
-    cli_print(stdout, "%s: diverged at step %u of %u, %u:%05.2f into the run", it->bench->path,
-              split->step, it->judged.steps, minutes, seconds - minutes * SECONDS_PER_MINUTE);
-    if (split->step != split->last_good_step + 1) {
+    cli_print(stdout, "%s: diverged at step %u of %u, %u:%05.2f into the run", it->command->path,
+              diverged->step, it->verdict.steps, minutes, seconds - minutes * SECONDS_PER_MINUTE);
+    if (diverged->step != diverged->last_good_step + 1) {
         cli_print(stdout, "With no trail to compare, it began somewhere from step %u to %u.",
-                  split->last_good_step + 1, split->step);
+                  diverged->last_good_step + 1, diverged->step);
     }
     buffer sections = {0};
-    append_plain(&sections, buffer_bytes(&split->sections));
+    append_plain(&sections, buffer_bytes(&diverged->sections));
     if (sections.size > 0) {
         cli_print(stdout, "Sections that differ at the checkpoint of step %u: %s",
-                  split->checkpoint, sections.data);
-    } else if (split->checkpoint == 0) {
+                  diverged->checkpoint, sections.data);
+    } else if (diverged->checkpoint == 0) {
         cli_print(stdout, "Every checkpoint agrees, so the difference did not last.");
     }
     buffer_free(&sections);
@@ -171,7 +170,7 @@ static void print_comparison(const explanation *it)
 {
     size_t count = state_diff_count(&it->diff);
     cli_print(stdout, "%s", "");
-    if (!it->told.state.data) {
+    if (!it->recent.state.data) {
         cli_print(stdout, "For the fields, the game's runner must answer \"statesAt\".");
     } else if (!it->client_state.data) {
         cli_print(stdout,
@@ -193,30 +192,30 @@ static void print_comparison(const explanation *it)
 
 static void print_explanation(const explanation *it)
 {
-    const verdict *judged = &it->judged;
-    if (judged->kind == VERDICT_DIVERGED) {
+    const verdict *outcome = &it->verdict;
+    if (outcome->kind == VERDICT_DIVERGED) {
         print_divergence(it);
-        print_client(&judged->labels);
-    } else if (judged->kind == VERDICT_VERIFIED) {
-        cli_print(stdout, "%s: verified: nothing diverges in its %u steps", it->bench->path,
-                  judged->steps);
+        print_client(&outcome->labels);
+    } else if (outcome->kind == VERDICT_VERIFIED) {
+        cli_print(stdout, "%s: verified: nothing diverges in its %u steps", it->command->path,
+                  outcome->steps);
     } else {
-        cli_print(stdout, "%s: %s (%s): %s", it->bench->path, verdict_kind_name(judged->kind),
-                  reason_name(judged->reason.code), judged->reason.message);
+        cli_print(stdout, "%s: %s (%s): %s", it->command->path, verdict_kind_name(outcome->kind),
+                  reason_name(outcome->reason.code), outcome->reason.message);
     }
     if (it->has_step) {
-        print_latest("Inputs", &it->told, it->told.inputs);
-        print_latest("Events in the replay", &it->told, it->told.events);
+        print_latest("Inputs", &it->recent, it->recent.inputs);
+        print_latest("Events in the replay", &it->recent, it->recent.events);
         print_comparison(it);
-    } else if (it->client_file.data && judged->kind == VERDICT_VERIFIED) {
+    } else if (it->client_file.data && outcome->kind == VERDICT_VERIFIED) {
         cli_print(stdout, "To compare the client's snapshot all the same, give its --step.");
     }
 }
 
 static bool read_client_state(explanation *it)
 {
-    const char *path = cli_text(it->bench->arguments, "client-state");
-    const demo_limits *limits = &verifier_settings_of(it->bench->judge)->limits;
+    const char *path = cli_text(it->command->arguments, "client-state");
+    const demo_limits *limits = &verifier_settings_of(it->command->play.verifier)->limits;
     reason why;
     if (path && !file_read(path, limits->expanded_size, &it->client_file, &why)) {
         cli_refuse(NULL, &why);
@@ -232,66 +231,66 @@ static bool read_client_state(explanation *it)
 
 static bool investigate(explanation *it, reason *why)
 {
-    const divergence *split = &it->judged.divergence;
+    const divergence *diverged = &it->verdict.divergence;
     uint32_t back = STEPS_BEFORE;
-    if (it->judged.kind == VERDICT_DIVERGED && it->step == split->step) {
-        back += split->step - split->last_good_step - 1;
+    if (it->verdict.kind == VERDICT_DIVERGED && it->step == diverged->step) {
+        back += diverged->step - diverged->last_good_step - 1;
     }
-    back = back < LONGEST_STORY ? back : LONGEST_STORY;
-    playback play = {it->bench->judge, &it->bench->run};
-    if (!history_gather(&play, it->step > back ? it->step - back : 0, it->step, &it->told, why)) {
+    back = back < MOST_STEPS_BEFORE ? back : MOST_STEPS_BEFORE;
+    if (!recent_steps_fetch(&it->command->play, it->step > back ? it->step - back : 0, it->step,
+                            &it->recent, why)) {
         return false;
     }
     return !it->client_state.data ||
-           ((it->told.state.data || playback_refuse_stateless(it->step, why)) &&
-            (state_diff_compare(&it->diff, it->told.state, it->client_state) ||
+           ((it->recent.state.data || playback_refuse_stateless(it->step, why)) &&
+            (state_diff_compare(&it->diff, it->recent.state, it->client_state) ||
              refuse_out_of_memory(why)));
 }
 
-static exit_code find_and_tell(explanation *it)
+static exit_code find_and_print(explanation *it)
 {
-    const cli_bench *bench = it->bench;
+    const demo_command *command = it->command;
     int64_t chosen = -1;
-    if (!cli_integer(bench->arguments, "step", 0, bench->run.steps, &chosen) ||
+    if (!cli_integer(command->arguments, "step", 0, command->demo.steps, &chosen) ||
         !read_client_state(it)) {
         return EXIT_TROUBLE;
     }
-    verify_demo(bench->judge, buffer_bytes(&bench->upload), NULL, &it->judged);
-    verdict_kind kind = it->judged.kind;
-    bool was_replayed = it->judged.result.json.size > 0;
+    verify_demo(command->play.verifier, buffer_bytes(&command->upload), NULL, &it->verdict);
+    verdict_kind kind = it->verdict.kind;
+    bool was_replayed = it->verdict.result.json.size > 0;
     it->has_step = kind == VERDICT_DIVERGED || (chosen >= 0 && was_replayed);
-    it->step = chosen >= 0 ? (uint32_t)chosen : it->judged.divergence.step;
+    it->step = chosen >= 0 ? (uint32_t)chosen : it->verdict.divergence.step;
     it->client_state = it->has_step ? it->client_state : (bytes){0};
 
     reason why;
     if (it->has_step && !investigate(it, &why)) {
-        return cli_refuse(bench->path, &why);
+        return cli_refuse(command->path, &why);
     }
     exit_code code = kind == VERDICT_VERIFIED ? EXIT_OK : EXIT_REFUSED;
     code = kind == VERDICT_ERROR ? EXIT_TROUBLE : code;
-    if (!bench->as_json) {
+    if (!command->as_json) {
         print_explanation(it);
         return code;
     }
     buffer json = {0};
     write_explanation(&json, it);
-    return cli_bench_print_json(&json, code);
+    return cli_finish_json(&json, code);
 }
 
-static exit_code explain(const cli_bench *bench)
+static exit_code explain(const demo_command *command)
 {
-    explanation it = {.bench = bench};
-    exit_code code = find_and_tell(&it);
+    explanation it = {.command = command};
+    exit_code code = find_and_print(&it);
     state_diff_free(&it.diff);
     buffer_free(&it.client_file);
-    history_free(&it.told);
-    verdict_free(&it.judged);
+    recent_steps_free(&it.recent);
+    verdict_free(&it.verdict);
     return code;
 }
 
 static exit_code run_explain(const cli_arguments *arguments)
 {
-    return cli_run_on_bench(arguments, explain);
+    return demo_command_run(arguments, explain);
 }
 
 static const cli_option options[] = {

@@ -1,7 +1,7 @@
 /* runproof runner-check: tells an integrator what their runner gets wrong. */
+#include "server/tools/runner_check/runner_check.h"
 #include "proto/json/write.h"
 #include "server/tools/archive/entry.h"
-#include "server/tools/runner_check/checks.h"
 #include "server/verify/options.h"
 #include "server/verify/verifier_internal.h"
 
@@ -17,12 +17,12 @@ static const cli_option options[] = {
 typedef struct given_demo {
     const char *path;
     buffer upload;
-    demo run;
+    demo demo;
     placement place;
 } given_demo;
 
-typedef struct inquiry {
-    verifier *judge;
+typedef struct check_job {
+    verifier *verifier;
     catalog *games;
     const char *game;
     const char *version;
@@ -31,102 +31,99 @@ typedef struct inquiry {
     int demo_count;
     size_t versions_checked;
     size_t failures;
-} inquiry;
+} check_job;
 
-static void print_check(inquiry *asked, const examination *exam, const runner_check *check,
+static void print_check(check_job *job, const runner_check *check, const check_row *row,
                         const char *fault)
 {
-    bool is_failure = fault != NULL && check->weight != CHECK_ADVICE;
+    bool is_failure = fault != NULL && row->weight != CHECK_ADVICE;
     const char *status = fault == NULL ? "ok" : is_failure ? "failed" : "warning";
-    asked->failures += is_failure;
-    if (!asked->as_json) {
-        cli_print(stdout, "  %-8s%-12s%s", status, check->name,
-                  fault != NULL ? fault : check->claim);
+    job->failures += is_failure;
+    if (!job->as_json) {
+        cli_print(stdout, "  %-8s%-12s%s", status, row->name, fault != NULL ? fault : row->claim);
         return;
     }
     buffer line = {0};
     json_begin_object(&line, NULL);
-    json_write_text(&line, "game", exam->game->name);
-    json_write_text(&line, "gameVersion", exam->version->name);
-    json_write_text(&line, "check", check->name);
+    json_write_text(&line, "game", check->game->name);
+    json_write_text(&line, "gameVersion", check->version->name);
+    json_write_text(&line, "check", row->name);
     json_write_text(&line, "status", status);
-    json_write_text(&line, "message", fault != NULL ? fault : check->claim);
+    json_write_text(&line, "message", fault != NULL ? fault : row->claim);
     json_end_object(&line);
-    asked->failures += cli_print_json(&line) != EXIT_OK;
+    job->failures += cli_print_json(&line) != EXIT_OK;
     buffer_free(&line);
 }
 
-static void check_demo(inquiry *asked, const examination *exam, const given_demo *given)
+static void check_demo(check_job *job, const runner_check *check, const given_demo *given)
 {
-    static const runner_check check = {"demo", "agrees with the client that recorded the demo",
-                                       CHECK_REQUIRED};
-    verdict judged;
+    static const check_row row = {"demo", "agrees with the client that recorded the demo",
+                                  CHECK_REQUIRED};
+    verdict outcome;
     buffer line = {0};
     buffer fault = {0};
     entry item;
-    verify_demo(asked->judge, buffer_bytes(&given->upload), &(verify_options){asked->game},
-                &judged);
-    entry_write(&line, given->path, &judged);
+    verify_demo(job->verifier, buffer_bytes(&given->upload), &(verify_options){job->game},
+                &outcome);
+    entry_write(&line, given->path, &outcome);
     buffer_printf(&fault, "%s: ", given->path);
     if (!line.failed && entry_read(buffer_bytes(&line), &item)) {
         entry_describe(&fault, &item);
     }
     const char *words = fault.failed ? "out of memory" : fault.data;
-    print_check(asked, exam, &check, judged.kind == VERDICT_VERIFIED ? NULL : words);
+    print_check(job, check, &row, outcome.kind == VERDICT_VERIFIED ? NULL : words);
     buffer_free(&fault);
     buffer_free(&line);
-    verdict_free(&judged);
+    verdict_free(&outcome);
 }
 
-static void examine(inquiry *asked, examination *exam)
+static void check_version(check_job *job, runner_check *check)
 {
-    asked->versions_checked++;
-    if (!asked->as_json) {
-        cli_print(stdout, "%s", exam->version->runner.label);
+    job->versions_checked++;
+    if (!job->as_json) {
+        cli_print(stdout, "%s", check->version->runner.label);
     }
-    for (const runner_check *check = runner_checks; check->name != NULL; check++) {
+    for (const check_row *row = runner_checks; row->name != NULL; row++) {
         reason why;
-        bool passes = check->passes(exam, &why);
-        print_check(asked, exam, check, passes ? NULL : why.message);
-        if (!passes && check->weight == CHECK_BASIC) {
+        bool passes = row->passes(check, &why);
+        print_check(job, check, row, passes ? NULL : why.message);
+        if (!passes && row->weight == CHECK_BASIC) {
             return;
         }
     }
-    for (const given_demo *given = asked->demos; given < asked->demos + asked->demo_count;
-         given++) {
-        if (given->place.version == exam->version) {
-            check_demo(asked, exam, given);
+    for (const given_demo *given = job->demos; given < job->demos + job->demo_count; given++) {
+        if (given->place.version == check->version) {
+            check_demo(job, check, given);
         }
     }
 }
 
-static void examine_if_wanted(inquiry *asked, const catalog_game *game,
-                              const catalog_version *version)
+static void check_if_wanted(check_job *job, const catalog_game *game,
+                            const catalog_version *version)
 {
-    examination exam = {game, version};
+    runner_check check = {game, version};
     bool wanted =
-        asked->demo_count == 0 &&
-        (asked->game != NULL ? strcmp(asked->game, game->name) == 0
-                             : (game->folder != NULL) == (asked->games->games->folder != NULL));
-    for (const given_demo *given = asked->demos; given < asked->demos + asked->demo_count;
-         given++) {
+        job->demo_count == 0 &&
+        (job->game != NULL ? strcmp(job->game, game->name) == 0
+                           : (game->folder != NULL) == (job->games->games->folder != NULL));
+    for (const given_demo *given = job->demos; given < job->demos + job->demo_count; given++) {
         wanted |= given->place.version == version;
         if (given->place.version == version && given->place.level_hash != NULL) {
-            examination_add_demo(&exam, given->path, &given->run, &given->place);
+            runner_check_add_demo(&check, given->path, &given->demo, &given->place);
         }
     }
-    if (wanted && (asked->version == NULL || strcmp(asked->version, version->name) == 0)) {
-        examine(asked, &exam);
+    if (wanted && (job->version == NULL || strcmp(job->version, version->name) == 0)) {
+        check_version(job, &check);
     }
-    examination_free(&exam);
+    runner_check_free(&check);
 }
 
 /* An operand is a demo, or else the name of a game. */
-static bool read_operand(inquiry *asked, const char *operand)
+static bool read_operand(check_job *job, const char *operand)
 {
     bool is_file = access(operand, F_OK) == 0 && !path_is_folder(operand);
-    if (!is_file && catalog_find_game(asked->games, operand) != NULL) {
-        asked->game = operand;
+    if (!is_file && catalog_find_game(job->games, operand) != NULL) {
+        job->game = operand;
         return true;
     }
     if (!is_file && strcmp(operand, "-") != 0) {
@@ -134,16 +131,16 @@ static bool read_operand(inquiry *asked, const char *operand)
                  operand);
         return false;
     }
-    given_demo *given = &asked->demos[asked->demo_count++];
+    given_demo *given = &job->demos[job->demo_count++];
     given->path = operand;
-    if (cli_read_demo(operand, &verifier_settings_of(asked->judge)->limits, &given->upload,
-                      &given->run) != EXIT_OK) {
+    if (cli_read_demo(operand, &verifier_settings_of(job->verifier)->limits, &given->upload,
+                      &given->demo) != EXIT_OK) {
         return false;
     }
-    placement_query query = verifier_query(asked->judge, &given->run, asked->game);
+    placement_query query = verifier_query(job->verifier, &given->demo, job->game);
     reason why;
     /* If only the level is not found, the checks will say why better than this could. */
-    if (!placement_find(asked->games, verifier_pool(asked->judge), &query, &given->place, &why) &&
+    if (!placement_find(job->games, verifier_pool(job->verifier), &query, &given->place, &why) &&
         given->place.version == NULL) {
         cli_refuse(operand, &why);
         return false;
@@ -151,44 +148,45 @@ static bool read_operand(inquiry *asked, const char *operand)
     return true;
 }
 
-static exit_code inquire(inquiry *asked, const cli_arguments *arguments)
+static exit_code check_operands(check_job *job, const cli_arguments *arguments)
 {
     for (int index = 0; index < cli_operand_count(arguments); index++) {
-        if (!read_operand(asked, cli_operand(arguments, index))) {
+        if (!read_operand(job, cli_operand(arguments, index))) {
             return EXIT_TROUBLE;
         }
     }
-    for (const catalog_game *game = asked->games->games; game != NULL; game = game->next) {
+    for (const catalog_game *game = job->games->games; game != NULL; game = game->next) {
         for (const catalog_version *each = game->versions; each != NULL; each = each->next) {
-            examine_if_wanted(asked, game, each);
+            check_if_wanted(job, game, each);
         }
     }
-    if (asked->versions_checked == 0) {
+    if (job->versions_checked == 0) {
         return cli_fail("there is no such game version to check");
     }
-    return asked->failures > 0 ? EXIT_REFUSED : EXIT_OK;
+    return job->failures > 0 ? EXIT_REFUSED : EXIT_OK;
 }
 
 static exit_code run_runner_check(const cli_arguments *arguments)
 {
-    verifier *judge = cli_open_verifier(arguments);
-    if (judge == NULL) {
+    verifier *opened = cli_open_verifier(arguments);
+    if (opened == NULL) {
         return EXIT_TROUBLE;
     }
-    inquiry asked = {.judge = judge,
-                     .games = verifier_hold_catalog(judge),
-                     .game = verifier_settings_of(judge)->game,
+    check_job job = {.verifier = opened,
+                     .games = verifier_hold_catalog(opened),
+                     .game = verifier_settings_of(opened)->game,
                      .version = cli_text(arguments, "game-version"),
                      .as_json = cli_flag(arguments, "json"),
                      .demos = calloc((size_t)cli_operand_count(arguments) + 1, sizeof(given_demo))};
-    exit_code code = asked.demos != NULL ? inquire(&asked, arguments) : cli_fail("out of memory");
-    for (int index = 0; asked.demos != NULL && index < asked.demo_count; index++) {
-        demo_free(&asked.demos[index].run);
-        buffer_free(&asked.demos[index].upload);
+    exit_code code =
+        job.demos != NULL ? check_operands(&job, arguments) : cli_fail("out of memory");
+    for (int index = 0; job.demos != NULL && index < job.demo_count; index++) {
+        demo_free(&job.demos[index].demo);
+        buffer_free(&job.demos[index].upload);
     }
-    free(asked.demos);
-    verifier_release_catalog(judge, asked.games);
-    verifier_close(judge);
+    free(job.demos);
+    verifier_release_catalog(opened, job.games);
+    verifier_close(opened);
     return code;
 }
 

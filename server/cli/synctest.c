@@ -1,17 +1,16 @@
 /* runproof synctest: whether a game's snapshot holds all of its state. */
-#include "server/tools/workbench/session.h"
+#include "server/tools/workbench/demo_command.h"
 
 #include "proto/json/write.h"
-#include "server/tools/workbench/synctest.h"
 
 static const char *const sides[2] = {"expected", "found"};
 
-static void write_result(buffer *json, const cli_bench *bench, const synctest_result *result)
+static void write_result(buffer *json, const demo_command *command, const synctest_result *result)
 {
     json_begin_object(json, NULL);
-    json_write_integer(json, "steps", bench->run.steps);
+    json_write_integer(json, "steps", command->demo.steps);
     json_write_integer(json, "restores", result->restores);
-    cli_write_parting(json, &result->where, sides);
+    first_difference_write(json, &result->where, sides);
     if (result->where.is_found) {
         json_write_integer(json, "restoredAt", result->restored_at);
     }
@@ -21,20 +20,20 @@ static void write_result(buffer *json, const cli_bench *bench, const synctest_re
     json_end_object(json);
 }
 
-static void print_result(const cli_bench *bench, const synctest_result *result)
+static void print_result(const demo_command *command, const synctest_result *result)
 {
-    const parting *where = &result->where;
+    const first_difference *where = &result->where;
     if (!where->is_found) {
-        cli_print(stdout, "%s: all %u steps are the same after %u restores", bench->path,
-                  bench->run.steps, result->restores);
+        cli_print(stdout, "%s: all %u steps are the same after %u restores", command->path,
+                  command->demo.steps, result->restores);
     } else if (result->refusal[0] != '\0') {
-        cli_print(stdout, "%s: the game refuses its own snapshot of step %u: %s", bench->path,
+        cli_print(stdout, "%s: the game refuses its own snapshot of step %u: %s", command->path,
                   where->step, result->refusal);
     } else {
         cli_print(stdout,
                   "%s: state outside the snapshot first matters at step %u, after a "
                   "restore at step %u",
-                  bench->path, where->step, result->restored_at);
+                  command->path, where->step, result->restored_at);
     }
     if (state_diff_count(&where->diff) > 0) {
         cli_print_fields(&where->diff, sides);
@@ -42,30 +41,30 @@ static void print_result(const cli_bench *bench, const synctest_result *result)
     }
 }
 
-static exit_code test(const cli_bench *bench)
+static exit_code test(const demo_command *command)
 {
     synctest_result result = {0};
     reason why;
-    bool is_done = synctest_demo(bench->judge, &bench->run, &result, &why);
+    bool is_done = synctest_demo(&command->play, &result, &why);
     exit_code code = result.where.is_found ? EXIT_REFUSED : EXIT_OK;
     if (!is_done) {
         /* 1 says that a fault was found, so even a rejected demo is trouble here. */
-        cli_refuse(bench->path, &why);
+        cli_refuse(command->path, &why);
         code = EXIT_TROUBLE;
-    } else if (bench->as_json) {
+    } else if (command->as_json) {
         buffer json = {0};
-        write_result(&json, bench, &result);
-        code = cli_bench_print_json(&json, code);
+        write_result(&json, command, &result);
+        code = cli_finish_json(&json, code);
     } else {
-        print_result(bench, &result);
+        print_result(command, &result);
     }
-    parting_free(&result.where);
+    first_difference_free(&result.where);
     return code;
 }
 
 static exit_code run_synctest(const cli_arguments *arguments)
 {
-    return cli_run_on_bench(arguments, test);
+    return demo_command_run(arguments, test);
 }
 
 static const cli_option options[] = {{"json", NULL, "print the step and the fields as JSON"}, {0}};

@@ -1,5 +1,5 @@
 /* Each check is a function and a row. A failure says what was seen and what usually causes it. */
-#include "server/tools/runner_check/checks.h"
+#include "server/tools/runner_check/runner_check.h"
 
 #include "proto/demo/checkpoints.h"
 #include "proto/json/read.h"
@@ -12,16 +12,16 @@
 
 enum {
     LEVELS_TRIED = 16,
-    MADE_UP_SAMPLES = 2,
+    GENERATED_SAMPLES = 2,
     EXIT_PATIENCE_MS = 3000,
     LOW_DIGITS = 2 * TRAIL_BYTES
 };
 
 #define wrong(why, ...) refuse(why, REASON_RUNNER_PROTOCOL, __VA_ARGS__)
 
-static bool greets(examination *exam, reason *why)
+static bool greets(runner_check *check, reason *why)
 {
-    return examination_runner(exam, true, why) != NULL ||
+    return runner_check_process(check, true, why) != NULL ||
            (why->code == REASON_RUNNER_TIMEOUT &&
             refuse(why, why->code,
                    "%s; it must flush stdout after each line, and write nothing before the {, not "
@@ -29,16 +29,16 @@ static bool greets(examination *exam, reason *why)
                    why->message));
 }
 
-static bool hash_level(examination *exam, const char *path, char *hash, reason *why)
+static bool hash_level(runner_check *check, const char *path, char *hash, reason *why)
 {
-    runner *child = examination_runner(exam, false, why);
+    runner *child = runner_check_process(check, false, why);
     return child != NULL && ask_level_hash(child, path, hash, why);
 }
 
-static bool hashes_levels(examination *exam, reason *why)
+static bool hashes_levels(runner_check *check, reason *why)
 {
-    const path_list *levels = &exam->game->levels;
-    size_t first = exam->version->first_level;
+    const path_list *levels = &check->game->levels;
+    size_t first = check->version->first_level;
     size_t count = path_list_count(levels) - first;
     count = count < LEVELS_TRIED ? count : LEVELS_TRIED;
     char hashes[LEVELS_TRIED][DEMO_NAME_SIZE];
@@ -46,19 +46,19 @@ static bool hashes_levels(examination *exam, reason *why)
     size_t usable_count = 0;
     wrong(why, "no file fits the game's level pattern");
     for (size_t level = 0; level < count; level++) {
-        if (!hash_level(exam, path_list_at(levels, first + level), hashes[usable_count], why)) {
+        if (!hash_level(check, path_list_at(levels, first + level), hashes[usable_count], why)) {
             return false;
         }
         usable[usable_count] = first + level;
         usable_count += hashes[usable_count][0] != '\0';
     }
-    if (usable_count == 0 || examination_runner(exam, true, why) == NULL) {
+    if (usable_count == 0 || runner_check_process(check, true, why) == NULL) {
         return false;
     }
     for (size_t index = usable_count; index-- > 0;) {
         const char *path = path_list_at(levels, usable[index]);
         char again[DEMO_NAME_SIZE];
-        if (!hash_level(exam, path, again, why)) {
+        if (!hash_level(check, path, again, why)) {
             return false;
         }
         if (strcmp(again, hashes[index]) != 0) {
@@ -66,23 +66,23 @@ static bool hashes_levels(examination *exam, reason *why)
                          hashes[index], again);
         }
     }
-    bool has_demos = exam->sample_count > 0;
-    for (size_t made = 0; !has_demos && made < MADE_UP_SAMPLES; made++) {
+    bool has_demos = check->sample_count > 0;
+    for (size_t made = 0; !has_demos && made < GENERATED_SAMPLES; made++) {
         size_t index = made % usable_count;
-        examination_add_made_up(exam, path_list_at(levels, usable[index]), hashes[index]);
+        runner_check_add_generated(check, path_list_at(levels, usable[index]), hashes[index]);
     }
     return true;
 }
 
-static bool replays(examination *exam, reason *why)
+static bool replays(runner_check *check, reason *why)
 {
-    for (sample *tried = exam->samples; tried < exam->samples + exam->sample_count; tried++) {
+    for (sample *tried = check->samples; tried < check->samples + check->sample_count; tried++) {
         if (tried->members.failed || tried->tape.failed) {
             return refuse_out_of_memory(why);
         }
-        if (examination_runner(exam, true, why) == NULL ||
-            !examination_replay(exam, &tried->request, &tried->first, why)) {
-            bool may_be_the_tape = tried->made_up && why->code != REASON_RUNNER_PROTOCOL;
+        if (runner_check_process(check, true, why) == NULL ||
+            !runner_check_replay(check, &tried->request, &tried->first, why)) {
+            bool may_be_the_tape = tried->generated && why->code != REASON_RUNNER_PROTOCOL;
             return refuse(why, why->code, "%s: %s: %s%s", tried->name, reason_name(why->code),
                           why->message,
                           may_be_the_tape ? "; if the game has tapes of its own, give a demo" : "");
@@ -91,9 +91,9 @@ static bool replays(examination *exam, reason *why)
     return true;
 }
 
-static bool results_are_whole(examination *exam, reason *why)
+static bool results_are_whole(runner_check *check, reason *why)
 {
-    for (sample *tried = exam->samples; tried < exam->samples + exam->sample_count; tried++) {
+    for (sample *tried = check->samples; tried < check->samples + check->sample_count; tried++) {
         bytes state = json_member(tried->first.result, "state");
         bool playing = json_string_is(state, "playing");
         if (!playing && !json_string_is(state, "dead") && !json_string_is(state, "complete")) {
@@ -108,12 +108,12 @@ static bool results_are_whole(examination *exam, reason *why)
 }
 
 /* `difference` says what is not as in the first replay, and has no code if nothing is. */
-static bool replay_again(examination *exam, const sample *tried, const trace_request *request,
+static bool replay_again(runner_check *check, const sample *tried, const trace_request *request,
                          reason *difference, reason *why)
 {
     trace again = {0};
     *difference = (reason){0};
-    bool replayed = examination_replay(exam, request, &again, why);
+    bool replayed = runner_check_replay(check, request, &again, why);
     json_cursor firsts = json_enter(tried->first.digests);
     json_cursor agains = json_enter(again.digests);
     bytes first;
@@ -133,29 +133,29 @@ static bool replay_again(examination *exam, const sample *tried, const trace_req
     return replayed;
 }
 
-static bool replays_alike(examination *exam, const sample *tried, const char *cause, reason *why)
+static bool replays_alike(runner_check *check, const sample *tried, const char *cause, reason *why)
 {
     reason difference;
-    return replay_again(exam, tried, &tried->request, &difference, why) &&
+    return replay_again(check, tried, &tried->request, &difference, why) &&
            (difference.code == REASON_NONE ||
             wrong(why, "%s gives %s %s", tried->name, difference.message, cause));
 }
 
-static bool is_deterministic(examination *exam, reason *why)
+static bool is_deterministic(runner_check *check, reason *why)
 {
-    return examination_runner(exam, true, why) != NULL &&
+    return runner_check_process(check, true, why) != NULL &&
            replays_alike(
-               exam, exam->samples,
+               check, check->samples,
                "in a second process: the replay is not deterministic; look for a clock, an "
                "unseeded generator, threads or addresses",
                why);
 }
 
-static bool leaks_nothing(examination *exam, reason *why)
+static bool leaks_nothing(runner_check *check, reason *why)
 {
-    for (size_t turn = 0; turn < 2 * exam->sample_count + 1; turn++) {
+    for (size_t turn = 0; turn < 2 * check->sample_count + 1; turn++) {
         if (!replays_alike(
-                exam, &exam->samples[turn % exam->sample_count],
+                check, &check->samples[turn % check->sample_count],
                 "after other replays than in a new process: state leaks from one replay "
                 "to the next; look for globals, statics, or a cached level that is changed",
                 why)) {
@@ -176,22 +176,22 @@ static bytes last_item(bytes list)
 }
 
 /* Replays the first sample in a new process with `list` holding only `step`. */
-static bool replay_at(examination *exam, const char *list, uint32_t step, trace *out, reason *why)
+static bool replay_at(runner_check *check, const char *list, uint32_t step, trace *out, reason *why)
 {
     char members[DEMO_NAME_SIZE];
     snprintf(members, sizeof members, "{\"%s\":[%" PRIu32 "]}", list, step);
-    trace_request request = exam->samples->request;
+    trace_request request = check->samples->request;
     request.members = bytes_of(members);
-    return examination_runner(exam, true, why) != NULL &&
-           examination_replay(exam, &request, out, why);
+    return runner_check_process(check, true, why) != NULL &&
+           runner_check_replay(check, &request, out, why);
 }
 
-static bool digests_stand_alone(examination *exam, reason *why)
+static bool digests_stand_alone(runner_check *check, reason *why)
 {
-    const sample *tried = exam->samples;
+    const sample *tried = check->samples;
     trace alone = {0};
     bool passes =
-        replay_at(exam, "digestsAt", tried->request.steps, &alone, why) &&
+        replay_at(check, "digestsAt", tried->request.steps, &alone, why) &&
         (digests_match(last_item(alone.digests), last_item(tried->first.digests), false) ||
          wrong(why, "the digest of step %" PRIu32 " depends on which others are asked for",
                tried->request.steps));
@@ -199,10 +199,10 @@ static bool digests_stand_alone(examination *exam, reason *why)
     return passes;
 }
 
-static bool digests_vary(examination *exam, reason *why)
+static bool digests_vary(runner_check *check, reason *why)
 {
-    bytes last = last_item(exam->samples->first.digests);
-    for (sample *tried = exam->samples; tried < exam->samples + exam->sample_count; tried++) {
+    bytes last = last_item(check->samples->first.digests);
+    for (sample *tried = check->samples; tried < check->samples + check->sample_count; tried++) {
         json_cursor cursor = json_enter(tried->first.digests);
         for (bytes digest; json_next_item(&cursor, &digest);) {
             if (!digests_match(digest, last, false)) {
@@ -210,13 +210,13 @@ static bool digests_vary(examination *exam, reason *why)
             }
         }
     }
-    return exam->samples->request.steps == 1 ||
+    return check->samples->request.steps == 1 ||
            wrong(why, "every step has the same digest, so no divergence could be found");
 }
 
-static bool trail_agrees(examination *exam, reason *why)
+static bool trail_agrees(runner_check *check, reason *why)
 {
-    const sample *tried = exam->samples;
+    const sample *tried = check->samples;
     const unsigned char *trail = (const unsigned char *)tried->first.trail.data;
     json_cursor cursor = json_enter(tried->first.digests);
     bytes digest;
@@ -238,9 +238,9 @@ static bool trail_agrees(examination *exam, reason *why)
     return true;
 }
 
-static bool sections_are_whole(examination *exam, reason *why)
+static bool sections_are_whole(runner_check *check, reason *why)
 {
-    const sample *tried = exam->samples;
+    const sample *tried = check->samples;
     size_t count = (tried->request.steps + tried->stride - 1) / tried->stride;
     buffer bits = {0};
     bool passes = true;
@@ -255,27 +255,27 @@ static bool sections_are_whole(examination *exam, reason *why)
     return passes;
 }
 
-static bool knows_a_new_game(examination *exam, reason *why)
+static bool knows_a_new_game(runner_check *check, reason *why)
 {
-    const sample *tried = exam->samples;
+    const sample *tried = check->samples;
     return tried->first.fresh || tried->request.start.data != NULL ||
            wrong(why,
                  "a replay with no start is not answered with \"fresh\": true, so no run can rank");
 }
 
 /* A start from within a run must not pass for a new game, or anyone could begin beside the exit. */
-static bool knows_a_later_start(examination *exam, reason *why)
+static bool knows_a_later_start(runner_check *check, reason *why)
 {
-    trace_request request = exam->samples->request;
+    trace_request request = check->samples->request;
     trace states = {0};
     trace resumed = {0};
     char step[DEMO_NAME_SIZE];
     snprintf(step, sizeof step, "%" PRIu32, request.steps);
-    bool passes = replay_at(exam, "statesAt", request.steps, &states, why);
+    bool passes = replay_at(check, "statesAt", request.steps, &states, why);
     request.start = json_member(json_member(states.answer.root, "states"), step);
-    if (passes && json_is_set(request.start) && digests_vary(exam, why)) {
+    if (passes && json_is_set(request.start) && digests_vary(check, why)) {
         passes =
-            examination_replay(exam, &request, &resumed, why)
+            runner_check_replay(check, &request, &resumed, why)
                 ? !resumed.fresh ||
                       wrong(why, "a replay that starts from the state of step %s is called fresh",
                             step)
@@ -286,7 +286,7 @@ static bool knows_a_later_start(examination *exam, reason *why)
     return passes;
 }
 
-static bool survives_bad_input(examination *exam, reason *why)
+static bool survives_bad_input(runner_check *check, reason *why)
 {
     static const struct {
         const char *start;
@@ -295,7 +295,7 @@ static bool survives_bad_input(examination *exam, reason *why)
                  {NULL, "{\"seed\":1,\"frames\":[{\"pressed\":7,\"sx\":\"far\"}]}"},
                  {NULL, "{\"seed\":1,\"steps\":1}"},
                  {"{}", "{\"seed\":1,\"frames\":[{}]}"}};
-    trace_request request = {exam->samples->request.path, exam->samples->request.level_hash,
+    trace_request request = {check->samples->request.path, check->samples->request.level_hash,
                              .steps = 1};
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         const char *start = cases[index].start;
@@ -303,7 +303,7 @@ static bool survives_bad_input(examination *exam, reason *why)
         request.tape = bytes_of(cases[index].tape);
         trace computed = {0};
         bool survived =
-            examination_replay(exam, &request, &computed, why) || !reason_is_error(why->code);
+            runner_check_replay(check, &request, &computed, why) || !reason_is_error(why->code);
         trace_free(&computed);
         if (!survived) {
             return wrong(why, "given the %s %s, %s; answer with the error %s",
@@ -315,17 +315,17 @@ static bool survives_bad_input(examination *exam, reason *why)
     return true;
 }
 
-static bool exits(examination *exam, reason *why)
+static bool exits(runner_check *check, reason *why)
 {
-    runner *child = examination_runner(exam, false, why);
-    exam->child = NULL;
+    runner *child = runner_check_process(check, false, why);
+    check->child = NULL;
     return child != NULL &&
            (runner_stop(child, EXIT_PATIENCE_MS) ||
             wrong(why, "it was still running %d ms after the end of its input, and did not exit",
                   EXIT_PATIENCE_MS));
 }
 
-const runner_check runner_checks[] = {
+const check_row runner_checks[] = {
     {"greeting", "starts and greets", CHECK_BASIC, greets},
     {"levels", "hashes levels, alike in each process", CHECK_BASIC, hashes_levels},
     {"replay", "answers a replay in the right shape", CHECK_BASIC, replays},

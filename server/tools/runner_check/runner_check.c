@@ -1,4 +1,4 @@
-/* The samples of an examination, and its runner, which is apart from the verifier's pool. */
+/* The replays that the checks try, and their runner, which is not one of the verifier's pool. */
 #include "server/tools/runner_check/runner_check.h"
 
 #include "proto/json/write.h"
@@ -7,7 +7,7 @@
 
 enum {
     MOST_DIGESTS = 2000,
-    MADE_UP_STEPS = 300,
+    GENERATED_STEPS = 300,
     STEPS_PER_TURN = 20
 };
 
@@ -34,14 +34,15 @@ static void ask_for_everything(sample *tried)
     tried->request.members = buffer_bytes(out);
 }
 
-void examination_add_demo(examination *exam, const char *name, const demo *run,
-                          const placement *place)
+void runner_check_add_demo(runner_check *check, const char *name, const demo *recorded,
+                           const placement *place)
 {
-    if (exam->sample_count < MOST_SAMPLES) {
-        sample *tried = &exam->samples[exam->sample_count++];
+    if (check->sample_count < MOST_SAMPLES) {
+        sample *tried = &check->samples[check->sample_count++];
         tried->name = name;
-        tried->request = (trace_request){path_list_at(&place->game->levels, place->level),
-                                         place->level_hash, run->start, run->tape, run->steps};
+        tried->request =
+            (trace_request){path_list_at(&place->game->levels, place->level), place->level_hash,
+                            recorded->start, recorded->tape, recorded->steps};
         ask_for_everything(tried);
     }
 }
@@ -61,53 +62,53 @@ static void write_frame(buffer *out, size_t step, size_t variety)
     json_end_object(out);
 }
 
-void examination_add_made_up(examination *exam, const char *path, const char *level_hash)
+void runner_check_add_generated(runner_check *check, const char *path, const char *level_hash)
 {
-    size_t variety = exam->sample_count++;
-    sample *tried = &exam->samples[variety];
+    size_t variety = check->sample_count++;
+    sample *tried = &check->samples[variety];
     buffer *out = &tried->tape;
     json_begin_object(out, NULL);
     json_write_integer(out, "seed", (int64_t)variety + 1);
     json_begin_array(out, "frames");
-    for (size_t step = 0; step < MADE_UP_STEPS; step++) {
+    for (size_t step = 0; step < GENERATED_STEPS; step++) {
         write_frame(out, step, variety);
     }
     json_end_array(out);
     json_end_object(out);
     snprintf(tried->level_hash, sizeof tried->level_hash, "%s", level_hash);
     tried->name = "a made-up tape of frames";
-    tried->made_up = true;
-    tried->request =
-        (trace_request){path, tried->level_hash, .tape = buffer_bytes(out), .steps = MADE_UP_STEPS};
+    tried->generated = true;
+    tried->request = (trace_request){path, tried->level_hash, .tape = buffer_bytes(out),
+                                     .steps = GENERATED_STEPS};
     ask_for_everything(tried);
 }
 
-runner *examination_runner(examination *exam, bool fresh, reason *why)
+runner *runner_check_process(runner_check *check, bool fresh, reason *why)
 {
-    if (exam->child != NULL && (fresh || !runner_is_usable(exam->child))) {
-        runner_stop(exam->child, 0);
-        exam->child = NULL;
+    if (check->child != NULL && (fresh || !runner_is_usable(check->child))) {
+        runner_stop(check->child, 0);
+        check->child = NULL;
     }
-    if (exam->child == NULL) {
-        exam->child = runner_start(&exam->version->runner, -1, why);
+    if (check->child == NULL) {
+        check->child = runner_start(&check->version->runner, -1, why);
     }
-    return exam->child;
+    return check->child;
 }
 
-bool examination_replay(examination *exam, const trace_request *request, trace *out, reason *why)
+bool runner_check_replay(runner_check *check, const trace_request *request, trace *out, reason *why)
 {
-    runner *child = examination_runner(exam, false, why);
+    runner *child = runner_check_process(check, false, why);
     return child != NULL && trace_replay(child, request, out, why);
 }
 
-void examination_free(examination *exam)
+void runner_check_free(runner_check *check)
 {
-    if (exam->child != NULL) {
-        runner_stop(exam->child, 0);
+    if (check->child != NULL) {
+        runner_stop(check->child, 0);
     }
-    for (size_t index = 0; index < exam->sample_count; index++) {
-        buffer_free(&exam->samples[index].members);
-        buffer_free(&exam->samples[index].tape);
-        trace_free(&exam->samples[index].first);
+    for (size_t index = 0; index < check->sample_count; index++) {
+        buffer_free(&check->samples[index].members);
+        buffer_free(&check->samples[index].tape);
+        trace_free(&check->samples[index].first);
     }
 }

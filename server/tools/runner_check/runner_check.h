@@ -1,4 +1,4 @@
-/* One version of a game's runner under the examination of `runproof runner-check`. */
+/* The checks of one version of a game's runner, for `runproof runner-check`. */
 #ifndef SERVER_TOOLS_RUNNER_CHECK_RUNNER_CHECK_H
 #define SERVER_TOOLS_RUNNER_CHECK_RUNNER_CHECK_H
 
@@ -12,7 +12,7 @@ enum {
 /* A replay to try, and what a runner that had done nothing else answered. */
 typedef struct sample {
     const char *name; /* for messages */
-    bool made_up;     /* rather than taken from a demo */
+    bool generated;   /* rather than taken from a demo */
     trace_request request;
     uint32_t stride; /* its digestsAt has each multiple of this, and the last step */
     buffer members;
@@ -22,29 +22,46 @@ typedef struct sample {
 } sample;
 
 /* Starts as {game, version}. */
-typedef struct examination {
+typedef struct runner_check {
     const catalog_game *game;
     const catalog_version *version;
     runner *child;
     sample samples[MOST_SAMPLES];
     size_t sample_count;
-} examination;
+} runner_check;
 
-/* Adds a demo, which must outlive the examination, unless there are samples enough. */
-void examination_add_demo(examination *exam, const char *name, const demo *run,
-                          const placement *place);
+/* Adds a demo, which must outlive the check, unless there are samples enough. */
+void runner_check_add_demo(runner_check *check, const char *name, const demo *recorded,
+                           const placement *place);
 
 /* Adds a tape of frames that plays on that level. */
-void examination_add_made_up(examination *exam, const char *path, const char *level_hash);
+void runner_check_add_generated(runner_check *check, const char *path, const char *level_hash);
 
 /* The runner in use, or a new one if that has failed or `fresh` is set. NULL with `why`. */
-runner *examination_runner(examination *exam, bool fresh, reason *why);
+runner *runner_check_process(runner_check *check, bool fresh, reason *why);
 
-bool examination_replay(examination *exam, const trace_request *request, trace *out, reason *why);
+bool runner_check_replay(runner_check *check, const trace_request *request, trace *out,
+                         reason *why);
 
 /* The step of a sample's digest number `index`, from 0. */
 uint32_t sample_step(const sample *tried, uint32_t index);
 
-void examination_free(examination *exam);
+void runner_check_free(runner_check *check);
+
+typedef enum check_weight {
+    CHECK_ADVICE,   /* verdicts are right without it */
+    CHECK_REQUIRED, /* they may be wrong without it */
+    CHECK_BASIC     /* as that, and later checks make no sense without it */
+} check_weight;
+
+typedef struct check_row {
+    const char *name;
+    const char *claim; /* what passing shows */
+    check_weight weight;
+    bool (*passes)(runner_check *check, reason *why);
+} check_row;
+
+/* In the order to run them; ends with {0}. */
+extern const check_row runner_checks[];
 
 #endif

@@ -1,9 +1,10 @@
-/* Every step is compared, as two versions can part and meet again, which halving would miss. */
-#include "server/tools/workbench/bisect.h"
+/* Every step is compared, as two versions can differ and then agree again, which halving would
+ * miss. */
+#include "server/tools/workbench/workbench.h"
 
 #include "proto/demo/checkpoints.h"
 
-static bool blame(const playback *play, reason *why)
+static bool name_version(const playback *play, reason *why)
 {
     return play->version &&
            refuse(why, why->code, "under version %s: %s", play->version, why->message);
@@ -15,7 +16,7 @@ static bool is_fresh(const playback *play)
     buffer reply = {0};
     reason ignored;
     bool fresh = false;
-    if (play->run->start.data && playback_ask(play, (playback_request){0}, &reply, &ignored)) {
+    if (play->demo->start.data && playback_ask(play, (playback_request){0}, &reply, &ignored)) {
         json_read_bool(json_member(buffer_bytes(&reply), "fresh"), &fresh);
     }
     buffer_free(&reply);
@@ -29,9 +30,9 @@ static bool find_first_other_digest(const playback plays[2], uint32_t *step, rea
     json_cursor digests[2] = {0};
     bool is_done = true;
     for (int side = 0; side < 2 && is_done; side++) {
-        playback_request request = {.digests = {1, plays[side].run->steps}};
-        is_done =
-            playback_ask(&plays[side], request, &replies[side], why) || blame(&plays[side], why);
+        playback_request request = {.digests = {1, plays[side].demo->steps}};
+        is_done = playback_ask(&plays[side], request, &replies[side], why) ||
+                  name_version(&plays[side], why);
         digests[side] = json_enter(json_member(buffer_bytes(&replies[side]), "digests"));
     }
     *step = 0;
@@ -50,7 +51,7 @@ static bool next_states(state_stream streams[2], bytes states[2], reason *why)
 {
     for (int side = 0; side < 2; side++) {
         if (!state_stream_next(&streams[side], &states[side], why)) {
-            return blame(streams[side].play, why);
+            return name_version(streams[side].play, why);
         }
     }
     return true;
@@ -61,7 +62,7 @@ static bool compare_from_start(state_stream streams[2], bisection *result, reaso
 {
     state_diff *diff = &result->where.diff;
     diff->shared_only = true;
-    for (uint32_t step = 0; step <= streams->play->run->steps; step++) {
+    for (uint32_t step = 0; step <= streams->play->demo->steps; step++) {
         bytes states[2] = {0};
         if (!next_states(streams, states, why)) {
             return false;
@@ -71,18 +72,19 @@ static bool compare_from_start(state_stream streams[2], bisection *result, reaso
             return refuse_out_of_memory(why);
         }
         if (has_states ? state_diff_count(diff) > 0 : step > 0) {
-            return parting_note(&result->where, step, states[0], states[1], why);
+            return first_difference_set(&result->where, step, states[0], states[1], why);
         }
         result->by_shared_fields = step > 0;
     }
     return true;
 }
 
-bool bisect_versions(verifier *judge, const demo *run, const char *const versions[2],
-                     bisection *result, reason *why)
+bool bisect_versions(const playback *play, const char *const versions[2], bisection *result,
+                     reason *why)
 {
-    bool fresh = is_fresh(&(playback){judge, run});
-    playback plays[2] = {{judge, run, versions[0], fresh}, {judge, run, versions[1], fresh}};
+    bool fresh = is_fresh(play);
+    playback plays[2] = {{play->verifier, play->demo, versions[0], fresh},
+                         {play->verifier, play->demo, versions[1], fresh}};
     uint32_t step = 0;
     if (!find_first_other_digest(plays, &step, why)) {
         return false;
@@ -95,7 +97,7 @@ bool bisect_versions(verifier *judge, const demo *run, const char *const version
         is_done = compare_from_start(streams, result, why);
     } else if (step > 1) {
         is_done = next_states(streams, states, why) &&
-                  parting_note(&result->where, step, states[0], states[1], why);
+                  first_difference_set(&result->where, step, states[0], states[1], why);
     }
     state_stream_free(&streams[0]);
     state_stream_free(&streams[1]);

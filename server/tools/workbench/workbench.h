@@ -1,4 +1,4 @@
-/* One demo on the workbench, and what can be asked of its runner. Nothing here knows a game. */
+/* What the debugging commands ask of one demo's runner. Nothing here knows a game. */
 #ifndef SERVER_TOOLS_WORKBENCH_WORKBENCH_H
 #define SERVER_TOOLS_WORKBENCH_WORKBENCH_H
 
@@ -7,8 +7,8 @@
 
 /* One way to play a demo. */
 typedef struct playback {
-    verifier *judge;
-    const demo *run;
+    verifier *verifier;
+    const demo *demo;
     const char *version; /* NULL for the demo's own */
     bool from_new_game;
 } playback;
@@ -37,7 +37,7 @@ bool playback_refuse_stateless(uint32_t step, reason *why);
 
 /* The tape's list of frames, unpacked into `scratch` if need be; absent for a game's own encoding.
  */
-bool playback_frames(const demo *run, buffer *scratch, bytes *frames, reason *why);
+bool playback_frames(const demo *recorded, buffer *scratch, bytes *frames, reason *why);
 
 /* Snapshots step after step. They are fetched in batches, as all of a long run's would not fit in
  * memory. Starts as {.play = ..., .step = the first wanted}. */
@@ -54,16 +54,54 @@ typedef struct state_stream {
 bool state_stream_next(state_stream *stream, bytes *state, reason *why);
 void state_stream_free(state_stream *stream);
 
-/* Where two replays part. Starts as {0}. */
-typedef struct parting {
+/* The first step at which two replays differ. Starts as {0}. */
+typedef struct first_difference {
     bool is_found;
     uint32_t step;
     buffer states[2]; /* at that step; empty if the runner gives none */
     state_diff diff;
-} parting;
+} first_difference;
 
 /* Keeps copies of the two snapshots, either of which may be absent, and compares them. */
-bool parting_note(parting *found, uint32_t step, bytes left, bytes right, reason *why);
-void parting_free(parting *found);
+bool first_difference_set(first_difference *found, uint32_t step, bytes left, bytes right,
+                          reason *why);
+void first_difference_free(first_difference *found);
+
+/* The inputs and events of some steps, and the replay's state after the last. Starts as {0}. */
+typedef struct recent_steps {
+    step_range steps;
+    /* JSON lists of objects with a "step"; absent if neither the runner nor the tape gives them. */
+    bytes inputs;
+    bytes events;
+    bytes state; /* absent if the runner gives none */
+    buffer reply;
+    buffer frames;
+} recent_steps;
+
+/* Fetches the steps from `first` to `last`, where 0 is the start and has no input. */
+bool recent_steps_fetch(const playback *play, uint32_t first, uint32_t last, recent_steps *recent,
+                        reason *why);
+void recent_steps_free(recent_steps *recent);
+
+/* Starts as {0}; the caller frees `where`. */
+typedef struct bisection {
+    first_difference where;
+    bool by_shared_fields; /* the versions digest differently, so only shared fields count */
+} bisection;
+
+/* Finds the first step at which two versions of a game differ. NULL is the demo's own version. */
+bool bisect_versions(const playback *play, const char *const versions[2], bisection *result,
+                     reason *why);
+
+/* Starts as {0}; the caller frees `where`. */
+typedef struct synctest_result {
+    uint32_t restores;
+    first_difference where; /* between the run without a stop and the restored one */
+    uint32_t restored_at;
+    char refusal[REASON_MESSAGE_SIZE]; /* if the game would not take back its own snapshot */
+} synctest_result;
+
+/* Finds state that a game keeps outside its snapshot, by restoring before every step. */
+bool synctest_demo(const playback *play, synctest_result *result, reason *why);
 
 #endif

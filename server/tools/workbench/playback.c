@@ -57,7 +57,7 @@ bool playback_ask(const playback *play, playback_request request, buffer *reply,
     buffer_clear(reply);
     bool is_answered = members.failed
                            ? refuse_out_of_memory(why)
-                           : verifier_replay(play->judge, play->run, &options, reply, why);
+                           : verifier_replay(play->verifier, play->demo, &options, reply, why);
     buffer_free(&members);
     return is_answered;
 }
@@ -76,11 +76,11 @@ bool playback_refuse_stateless(uint32_t step, reason *why)
                   step);
 }
 
-bool playback_frames(const demo *run, buffer *scratch, bytes *frames, reason *why)
+bool playback_frames(const demo *recorded, buffer *scratch, bytes *frames, reason *why)
 {
-    *frames = run->frames;
-    if (run->packed) {
-        if (!tape_respell(scratch, NULL, run->tape, true, false, why)) {
+    *frames = recorded->frames;
+    if (recorded->packed) {
+        if (!tape_respell(scratch, NULL, recorded->tape, true, false, why)) {
             return false;
         }
         *frames = json_member(buffer_bytes(scratch), "frames");
@@ -96,7 +96,7 @@ static bool fetch_batch(state_stream *stream, reason *why)
         size = (uint64_t)stream->batch_size * BATCH_GROWTH;
         size = size < fitting ? size : fitting;
     }
-    uint32_t left = stream->play->run->steps + 1 - stream->step;
+    uint32_t left = stream->play->demo->steps + 1 - stream->step;
     stream->batch_size = size < left ? (uint32_t)size : left;
     stream->fetched_until = stream->step + stream->batch_size;
     playback_request request = {.states = {stream->step, stream->batch_size}};
@@ -129,7 +129,8 @@ void state_stream_free(state_stream *stream)
     buffer_free(&stream->reply);
 }
 
-bool parting_note(parting *found, uint32_t step, bytes left, bytes right, reason *why)
+bool first_difference_set(first_difference *found, uint32_t step, bytes left, bytes right,
+                          reason *why)
 {
     found->is_found = true;
     found->step = step;
@@ -147,7 +148,7 @@ bool parting_note(parting *found, uint32_t step, bytes left, bytes right, reason
            refuse_out_of_memory(why);
 }
 
-void parting_free(parting *found)
+void first_difference_free(first_difference *found)
 {
     buffer_free(&found->states[0]);
     buffer_free(&found->states[1]);

@@ -1,5 +1,5 @@
-/* The common ground of the workbench's commands. */
-#include "server/tools/workbench/session.h"
+/* Opens the demo of state, explain, bisect or synctest, and prints tables of fields. */
+#include "server/tools/workbench/demo_command.h"
 
 #include "proto/base/utf8.h"
 #include "proto/json/write.h"
@@ -13,35 +13,35 @@ enum {
     ROUNDING_ULPS = 16
 };
 
-exit_code cli_run_on_bench(const cli_arguments *arguments,
-                           exit_code (*work)(const cli_bench *bench))
+exit_code demo_command_run(const cli_arguments *arguments,
+                           exit_code (*work)(const demo_command *command))
 {
-    cli_bench bench = {.arguments = arguments,
-                       .path = cli_operand(arguments, 0),
-                       .as_json = cli_flag(arguments, "json"),
-                       .judge = cli_open_verifier(arguments)};
-    if (!bench.judge) {
+    demo_command command = {.arguments = arguments,
+                            .path = cli_operand(arguments, 0),
+                            .as_json = cli_flag(arguments, "json"),
+                            .play = {cli_open_verifier(arguments), &command.demo}};
+    if (!command.play.verifier) {
         return EXIT_TROUBLE;
     }
-    const demo_limits *limits = &verifier_settings_of(bench.judge)->limits;
-    exit_code code = cli_read_demo(bench.path, limits, &bench.upload, &bench.run);
+    const demo_limits *limits = &verifier_settings_of(command.play.verifier)->limits;
+    exit_code code = cli_read_demo(command.path, limits, &command.upload, &command.demo);
     if (code == EXIT_OK) {
-        code = work(&bench);
+        code = work(&command);
     }
-    demo_free(&bench.run);
-    buffer_free(&bench.upload);
-    verifier_close(bench.judge);
+    demo_free(&command.demo);
+    buffer_free(&command.upload);
+    verifier_close(command.play.verifier);
     return code;
 }
 
-exit_code cli_bench_print_json(buffer *json, exit_code code)
+exit_code cli_finish_json(buffer *json, exit_code code)
 {
     exit_code printed = cli_print_json(json);
     buffer_free(json);
     return printed == EXIT_OK ? code : printed;
 }
 
-void cli_write_parting(buffer *json, const parting *where, const char *const names[2])
+void first_difference_write(buffer *json, const first_difference *where, const char *const names[2])
 {
     if (where->is_found) {
         json_write_integer(json, "step", where->step);

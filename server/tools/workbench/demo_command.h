@@ -1,28 +1,29 @@
 /* What state, explain, bisect and synctest share: opening their demo, and printing fields. */
-#ifndef SERVER_TOOLS_WORKBENCH_SESSION_H
-#define SERVER_TOOLS_WORKBENCH_SESSION_H
+#ifndef SERVER_TOOLS_WORKBENCH_DEMO_COMMAND_H
+#define SERVER_TOOLS_WORKBENCH_DEMO_COMMAND_H
 
 #include "server/tools/workbench/workbench.h"
 #include "server/verify/options.h"
 
-typedef struct cli_bench {
+typedef struct demo_command {
     const cli_arguments *arguments;
     const char *path;
     bool as_json;
-    verifier *judge;
+    playback play; /* of `demo` as it was recorded */
     buffer upload;
-    demo run;
-} cli_bench;
+    demo demo;
+} demo_command;
 
 /* Opens the verifier and the demo that is the first operand, runs `work`, and closes them. */
-exit_code cli_run_on_bench(const cli_arguments *arguments,
-                           exit_code (*work)(const cli_bench *bench));
+exit_code demo_command_run(const cli_arguments *arguments,
+                           exit_code (*work)(const demo_command *command));
 
 /* Prints the JSON, frees it, and returns `code` unless printing failed. */
-exit_code cli_bench_print_json(buffer *json, exit_code code);
+exit_code cli_finish_json(buffer *json, exit_code code);
 
-/* Writes "step", null if the replays never part, and "fields". */
-void cli_write_parting(buffer *json, const parting *where, const char *const names[2]);
+/* Writes "step", null if the replays never differ, and "fields". */
+void first_difference_write(buffer *json, const first_difference *where,
+                            const char *const names[2]);
 
 /* A table of the differing fields, with a column under each name. */
 void cli_print_fields(const state_diff *diff, const char *const names[2]);
