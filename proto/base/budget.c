@@ -6,7 +6,7 @@
 #include <time.h>
 
 enum {
-    PATIENCE_SECONDS = 30
+    LONGEST_WAIT_SECONDS = 30
 };
 
 struct budget {
@@ -67,7 +67,7 @@ bool budget_wait(budget *memory, size_t size)
     }
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
+    deadline.tv_sec += LONGEST_WAIT_SECONDS;
 
     pthread_mutex_lock(&memory->lock);
     bool taken = take_within(memory, size, memory->total);

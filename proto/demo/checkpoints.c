@@ -136,30 +136,30 @@ static bool check_sections(const demo_checkpoints *checkpoints, reason *why)
     }
     static const char prefix[] = "checkpoints.sections.";
     buffer bits = {0};
-    bool sound = true;
+    bool valid = true;
     json_cursor cursor = json_enter(checkpoints->sections);
-    for (bytes key, value; sound && json_next_member(&cursor, &key, &value);) {
+    for (bytes key, value; valid && json_next_member(&cursor, &key, &value);) {
         char path[DEMO_LABEL_SIZE];
         memcpy(path, prefix, sizeof prefix);
         buffer_clear(&bits);
-        sound = json_read_text(key, path + strlen(prefix), sizeof path - strlen(prefix))
+        valid = json_read_text(key, path + strlen(prefix), sizeof path - strlen(prefix))
                     ? read_low_bits(value, path, checkpoints->count, &bits, why)
                     : refuse(why, REASON_MALFORMED, "checkpoints.sections: a name is too long");
     }
     buffer_free(&bits);
-    return sound;
+    return valid;
 }
 
-static uint32_t expected_count(const demo *run)
+static uint32_t expected_count(const demo *recording)
 {
-    uint32_t every = run->checkpoints.every;
-    uint32_t multiples = run->steps / every;
+    uint32_t every = recording->checkpoints.every;
+    uint32_t multiples = recording->steps / every;
     /* flutter3d takes none at the last step, but one that is there is compared. */
-    bool has_last = run->format == DEMO_RUNPROOF || run->checkpoints.count > multiples;
-    return multiples + (has_last && run->steps % every != 0);
+    bool has_last = recording->format == DEMO_RUNPROOF || recording->checkpoints.count > multiples;
+    return multiples + (has_last && recording->steps % every != 0);
 }
 
-bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *run, reason *why)
+bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *recording, reason *why)
 {
     enum {
         EVERY,
@@ -187,27 +187,28 @@ bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *run, re
             return refuse(why, REASON_MALFORMED, "checkpoints.%s: expected a list", keys[list]);
         }
     }
-    demo_checkpoints *checkpoints = &run->checkpoints;
+    demo_checkpoints *checkpoints = &recording->checkpoints;
     checkpoints->every = (uint32_t)every;
     checkpoints->steps = member[STEPS];
     checkpoints->digests = member[DIGESTS];
     checkpoints->trail_text = member[TRAIL];
     checkpoints->sections = json_is_set(member[SECTIONS]) ? member[SECTIONS] : (bytes){0};
     return count_digests(checkpoints, limits->checkpoints, why) &&
-           (!json_is_set(member[TRAIL]) || read_low_bits(member[TRAIL], "checkpoints.trail",
-                                                         run->steps, &checkpoints->trail, why));
+           (!json_is_set(member[TRAIL]) ||
+            read_low_bits(member[TRAIL], "checkpoints.trail", recording->steps, &checkpoints->trail,
+                          why));
 }
 
-uint32_t demo_checkpoint_step(const demo *run, uint32_t index)
+uint32_t demo_checkpoint_step(const demo *recording, uint32_t index)
 {
-    uint64_t multiple = ((uint64_t)index + 1) * run->checkpoints.every;
-    return multiple < run->steps ? (uint32_t)multiple : run->steps;
+    uint64_t multiple = ((uint64_t)index + 1) * recording->checkpoints.every;
+    return multiple < recording->steps ? (uint32_t)multiple : recording->steps;
 }
 
-static bool check_steps(const demo *run, uint32_t expected, reason *why)
+static bool check_steps(const demo *recording, uint32_t expected, reason *why)
 {
     uint32_t index = 0;
-    json_cursor cursor = json_enter(run->checkpoints.steps);
+    json_cursor cursor = json_enter(recording->checkpoints.steps);
     for (bytes item; json_next_item(&cursor, &item); index++) {
         int64_t step = 0;
         if (!json_read_integer(item, INT32_MIN, UINT32_MAX, &step)) {
@@ -218,34 +219,34 @@ static bool check_steps(const demo *run, uint32_t expected, reason *why)
             return refuse(why, REASON_INCOMPLETE_CHECKPOINTS,
                           "checkpoints.steps[%" PRIu32 "]: step %" PRId64
                           " is one checkpoint too many for a tape of %" PRIu32 " steps",
-                          index, step, run->steps);
+                          index, step, recording->steps);
         }
-        if (step != demo_checkpoint_step(run, index)) {
+        if (step != demo_checkpoint_step(recording, index)) {
             return refuse(why, REASON_INCOMPLETE_CHECKPOINTS,
                           "checkpoints.steps[%" PRIu32 "]: expected step %" PRIu32
                           ", found %" PRId64 "; each checkpoint comes once, in order",
-                          index, demo_checkpoint_step(run, index), step);
+                          index, demo_checkpoint_step(recording, index), step);
         }
     }
     return index == expected ||
            refuse(why, REASON_INCOMPLETE_CHECKPOINTS,
                   "checkpoints.steps[%" PRIu32 "]: the checkpoint at step %" PRIu32 " is missing",
-                  index, demo_checkpoint_step(run, index));
+                  index, demo_checkpoint_step(recording, index));
 }
 
-bool demo_check(const demo *run, reason *why)
+bool demo_check(const demo *recording, reason *why)
 {
-    const demo_checkpoints *checkpoints = &run->checkpoints;
-    if (run->unsupported != NULL) {
+    const demo_checkpoints *checkpoints = &recording->checkpoints;
+    if (recording->unsupported != NULL) {
         return refuse(why, REASON_UNSUPPORTED_FEATURE, "a run with %s cannot be replayed",
-                      run->unsupported);
+                      recording->unsupported);
     }
     if (checkpoints->every == 0) {
         return refuse(why, REASON_INCOMPLETE_CHECKPOINTS,
                       "checkpoints: missing; a demo needs at least the digest of its last step");
     }
-    uint32_t expected = expected_count(run);
-    if (!check_steps(run, expected, why)) {
+    uint32_t expected = expected_count(recording);
+    if (!check_steps(recording, expected, why)) {
         return false;
     }
     if (checkpoints->count != expected) {

@@ -8,8 +8,8 @@ enum {
     TRAIL_BYTES = 2 /* of a step in the trail, and of a checkpoint in a section */
 };
 
-/* Fills `run->checkpoints` from the member's value, which may be absent. */
-bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *run, reason *why);
+/* Fills `recording->checkpoints` from the member's value, which may be absent. */
+bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *recording, reason *why);
 
 /* Whether a JSON value is a string of one or more hex digits. */
 bool digest_is_hex(bytes value);

@@ -77,27 +77,27 @@ bool demo_could_begin(bytes head)
     return at < head.size && head.data[at] == '{';
 }
 
-static bool read_envelope(const bytes *member, demo *run, reason *why)
+static bool read_envelope(const bytes *member, demo *recording, reason *why)
 {
     bytes format = member[KEY_FORMAT];
     bool old_flutter3d =
         !json_is_set(format) && json_is_set(member[KEY_RUN]) && json_is_set(member[KEY_LEVEL_HASH]);
     if (old_flutter3d || json_string_is(format, formats[DEMO_FLUTTER3D].id)) {
-        run->format = DEMO_FLUTTER3D;
+        recording->format = DEMO_FLUTTER3D;
     } else if (!json_string_is(format, formats[DEMO_RUNPROOF].id)) {
-        run->foreign = member[KEY_TAPE].data == NULL;
+        recording->foreign = member[KEY_TAPE].data == NULL;
         return expected(why, keys[KEY_FORMAT], format, "\"runproof.demo\" or \"f3d.run\"");
     }
     int64_t version = 0;
     if (!json_read_integer(member[KEY_VERSION], 1, INT32_MAX, &version)) {
         return expected(why, keys[KEY_VERSION], member[KEY_VERSION], "a whole number from 1");
     }
-    run->version = (int)version;
-    int newest = formats[run->format].newest_version;
+    recording->version = (int)version;
+    int newest = formats[recording->format].newest_version;
     return version <= newest ||
            refuse(why, REASON_UNSUPPORTED_VERSION,
                   "version: this is %s version %d, and the newest that this runproof reads is %d",
-                  formats[run->format].id, run->version, newest);
+                  formats[recording->format].id, recording->version, newest);
 }
 
 static bool read_name(const bytes *member, key which, char *out, reason *why)
@@ -128,12 +128,12 @@ static bool read_label(const bytes *member, key which, char *out, reason *why)
     return true;
 }
 
-static bool read_labels(const bytes *member, demo *run, reason *why)
+static bool read_labels(const bytes *member, demo *recording, reason *why)
 {
-    demo_labels *labels = &run->labels;
+    demo_labels *labels = &recording->labels;
     /* flutter3d passes over a platform that is not text. */
     bool has_platform =
-        run->format == DEMO_RUNPROOF || json_type_of(member[KEY_PLATFORM]) == JSON_STRING;
+        recording->format == DEMO_RUNPROOF || json_type_of(member[KEY_PLATFORM]) == JSON_STRING;
     return read_name(member, KEY_GAME, labels->game, why) &&
            read_name(member, KEY_GAME_VERSION, labels->game_version, why) &&
            read_name(member, KEY_LEVEL_HASH, labels->level_hash, why) &&
@@ -153,13 +153,13 @@ static bool read_object(const bytes *member, key which, bytes *out, reason *why)
     return !json_is_set(member[which]) || expected(why, keys[which], member[which], "an object");
 }
 
-static bool read_seed(bytes value, demo *run, reason *why)
+static bool read_seed(bytes value, demo *recording, reason *why)
 {
     int64_t seed = 0;
     bool fits = json_read_integer(value, 0, UINT32_MAX, &seed);
-    run->seed = (uint32_t)seed;
+    recording->seed = (uint32_t)seed;
     /* flutter3d takes any number or none, as its `run` holds the generator's state. */
-    return fits || run->format == DEMO_FLUTTER3D ||
+    return fits || recording->format == DEMO_FLUTTER3D ||
            expected(why, "tape.seed", value, "a whole number from 0 to 4294967295");
 }
 
@@ -174,7 +174,7 @@ static int64_t count_items(bytes list, uint32_t limit)
     return count;
 }
 
-static bool read_length(bytes frames, bytes declared, uint32_t limit, demo *run, reason *why)
+static bool read_length(bytes frames, bytes declared, uint32_t limit, demo *recording, reason *why)
 {
     int64_t steps = 0;
     if ((json_is_set(declared) || !json_is_set(frames)) &&
@@ -192,11 +192,11 @@ static bool read_length(bytes frames, bytes declared, uint32_t limit, demo *run,
         return refuse(why, REASON_MALFORMED,
                       "tape.steps: is %" PRId64 ", but tape.frames has %" PRId64, steps, length);
     }
-    run->steps = (uint32_t)length;
+    recording->steps = (uint32_t)length;
     return true;
 }
 
-static bool read_tape(bytes tape, const demo_limits *limits, demo *run, reason *why)
+static bool read_tape(bytes tape, const demo_limits *limits, demo *recording, reason *why)
 {
     enum {
         SEED,
@@ -212,21 +212,21 @@ static bool read_tape(bytes tape, const demo_limits *limits, demo *run, reason *
     }
     bytes member[COUNT];
     json_members(tape, names, member, COUNT);
-    run->tape = tape;
-    run->packed = json_is_set(member[PACKED]);
-    run->frames = json_is_set(member[FRAMES]) ? member[FRAMES] : (bytes){0};
-    if (run->packed && run->frames.data != NULL) {
+    recording->tape = tape;
+    recording->packed = json_is_set(member[PACKED]);
+    recording->frames = json_is_set(member[FRAMES]) ? member[FRAMES] : (bytes){0};
+    if (recording->packed && recording->frames.data != NULL) {
         return refuse(why, REASON_MALFORMED, "tape: has both frames and packed; give one of them");
     }
     int64_t version = 0;
-    if (run->format == DEMO_FLUTTER3D &&
+    if (recording->format == DEMO_FLUTTER3D &&
         json_read_integer(member[VERSION], NEWEST_FLUTTER3D_TAPE + 1, INT32_MAX, &version)) {
         return refuse(why, REASON_UNSUPPORTED_VERSION,
                       "tape.version: is %" PRId64 ", and the newest that this runproof reads is %d",
                       version, NEWEST_FLUTTER3D_TAPE);
     }
-    return read_seed(member[SEED], run, why) &&
-           read_length(run->frames, member[STEPS], limits->steps, run, why);
+    return read_seed(member[SEED], recording, why) &&
+           read_length(recording->frames, member[STEPS], limits->steps, recording, why);
 }
 
 static bool changes_the_simulation(bytes loop_changes)
@@ -259,14 +259,14 @@ static const char *unsupported_feature(const bytes *member)
     return count_items(member[KEY_REQUIRES], 1) > 0 ? "required extensions (requires)" : NULL;
 }
 
-static bool read_flutter3d(const bytes *member, demo *run, reason *why)
+static bool read_flutter3d(const bytes *member, demo *recording, reason *why)
 {
     for (key list = KEY_REQUIRES; list <= KEY_LOOP_CHANGES; list++) {
         if (json_is_set(member[list]) && json_type_of(member[list]) != JSON_ARRAY) {
             return expected(why, keys[list], member[list], "a list");
         }
     }
-    run->unsupported = unsupported_feature(member);
+    recording->unsupported = unsupported_feature(member);
 
     bytes simulation = {0};
     if (!read_object(member, KEY_SIMULATION, &simulation, why)) {
@@ -275,28 +275,31 @@ static bool read_flutter3d(const bytes *member, demo *run, reason *why)
     bytes genre_version = json_member(simulation, "genreVersion");
     int64_t number = 0;
     if (json_read_integer(genre_version, 0, INT32_MAX, &number)) {
-        snprintf(run->labels.game_version, sizeof run->labels.game_version, "%" PRId64, number);
+        snprintf(recording->labels.game_version, sizeof recording->labels.game_version, "%" PRId64,
+                 number);
     } else if (json_is_set(genre_version)) {
         return expected(why, "simulation.genreVersion", genre_version, "a whole number");
     }
-    return read_object(member, KEY_RUN, &run->start, why) &&
-           (run->start.data != NULL || expected(why, keys[KEY_RUN], run->start, "a snapshot"));
+    return read_object(member, KEY_RUN, &recording->start, why) &&
+           (recording->start.data != NULL ||
+            expected(why, keys[KEY_RUN], recording->start, "a snapshot"));
 }
 
-static bool read_document(const demo_limits *limits, demo *run, reason *why)
+static bool read_document(const demo_limits *limits, demo *recording, reason *why)
 {
-    if (json_type_of(run->root) != JSON_OBJECT) {
-        run->foreign = true;
+    if (json_type_of(recording->root) != JSON_OBJECT) {
+        recording->foreign = true;
         return refuse(why, REASON_MALFORMED, "1:1: a demo is a JSON object");
     }
     bytes member[KEY_COUNT];
-    json_members(run->root, keys, member, KEY_COUNT);
-    return read_envelope(member, run, why) && read_labels(member, run, why) &&
-           (run->format == DEMO_FLUTTER3D ? read_flutter3d(member, run, why)
-                                          : read_object(member, KEY_START, &run->start, why)) &&
-           read_object(member, KEY_CLAIM, &run->claim, why) &&
-           read_tape(member[KEY_TAPE], limits, run, why) &&
-           demo_read_checkpoints(member[KEY_CHECKPOINTS], limits, run, why);
+    json_members(recording->root, keys, member, KEY_COUNT);
+    return read_envelope(member, recording, why) && read_labels(member, recording, why) &&
+           (recording->format == DEMO_FLUTTER3D
+                ? read_flutter3d(member, recording, why)
+                : read_object(member, KEY_START, &recording->start, why)) &&
+           read_object(member, KEY_CLAIM, &recording->claim, why) &&
+           read_tape(member[KEY_TAPE], limits, recording, why) &&
+           demo_read_checkpoints(member[KEY_CHECKPOINTS], limits, recording, why);
 }
 
 bool demo_read(bytes upload, const demo_limits *limits, demo *out, reason *why)
@@ -316,8 +319,8 @@ bool demo_read(bytes upload, const demo_limits *limits, demo *out, reason *why)
     return read_document(limits, out, why);
 }
 
-void demo_free(demo *run)
+void demo_free(demo *recording)
 {
-    buffer_free(&run->checkpoints.trail);
-    expansion_free(&run->content);
+    buffer_free(&recording->checkpoints.trail);
+    expansion_free(&recording->content);
 }

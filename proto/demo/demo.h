@@ -76,13 +76,13 @@ bool demo_could_begin(bytes head);
  * outcome; after a refusal `out` holds what was read before it. */
 bool demo_read(bytes upload, const demo_limits *limits, demo *out, reason *why);
 
-/* Whether a demo that was read can be judged: no unsupported feature, and every checkpoint there.
+/* Whether a demo that was read can be verified: no unsupported feature, and every checkpoint there.
  */
-bool demo_check(const demo *run, reason *why);
+bool demo_check(const demo *recording, reason *why);
 
 /* The step of checkpoint `index`, from 0, in a demo that passed demo_check. */
-uint32_t demo_checkpoint_step(const demo *run, uint32_t index);
+uint32_t demo_checkpoint_step(const demo *recording, uint32_t index);
 
-void demo_free(demo *run);
+void demo_free(demo *recording);
 
 #endif

@@ -1,4 +1,4 @@
-/* A recording as a file. Apart from demo_write.c, so that a client which uploads text links neither
+/* A recording as a file. Apart from write.c, so that a client which uploads text links neither
  * zstd nor zlib. */
 #include "proto/base/compression.h"
 #include "proto/base/file.h"

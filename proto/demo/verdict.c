@@ -12,11 +12,11 @@ const char *verdict_kind_name(verdict_kind kind)
     return names[kind];
 }
 
-void verdict_refuse(verdict *judged, const reason *why)
+void verdict_refuse(verdict *outcome, const reason *why)
 {
-    judged->kind = reason_is_error(why->code) ? VERDICT_ERROR : VERDICT_REJECTED;
-    if (why != &judged->reason) {
-        judged->reason = *why;
+    outcome->kind = reason_is_error(why->code) ? VERDICT_ERROR : VERDICT_REJECTED;
+    if (why != &outcome->reason) {
+        outcome->reason = *why;
     }
 }
 
@@ -34,35 +34,36 @@ static void write_known_json(buffer *out, const char *key, const buffer *json)
     }
 }
 
-static void write_divergence(buffer *out, const divergence *parting)
+static void write_divergence(buffer *out, const divergence *difference)
 {
     json_begin_object(out, "divergence");
-    json_write_integer(out, "step", parting->step);
-    json_write_integer(out, "lastGoodStep", parting->last_good_step);
-    json_write_bool(out, "exact", parting->step == parting->last_good_step + 1);
-    if (parting->checkpoint > 0) {
-        json_write_integer(out, "checkpoint", parting->checkpoint);
+    json_write_integer(out, "step", difference->step);
+    json_write_integer(out, "lastGoodStep", difference->last_good_step);
+    json_write_bool(out, "exact", difference->step == difference->last_good_step + 1);
+    if (difference->checkpoint > 0) {
+        json_write_integer(out, "checkpoint", difference->checkpoint);
     } else {
         json_write_null(out, "checkpoint");
     }
-    json_write_string(out, "claimed", buffer_bytes(&parting->claimed));
-    json_write_string(out, "computed", buffer_bytes(&parting->computed));
+    json_write_string(out, "claimed", buffer_bytes(&difference->claimed));
+    json_write_string(out, "computed", buffer_bytes(&difference->computed));
     json_write_raw(out, "sections",
-                   parting->sections.size > 0 ? buffer_bytes(&parting->sections) : bytes_of("[]"));
+                   difference->sections.size > 0 ? buffer_bytes(&difference->sections)
+                                                 : bytes_of("[]"));
     json_end_object(out);
 }
 
-static void write_replay(buffer *out, const verdict *judged)
+static void write_replay(buffer *out, const verdict *outcome)
 {
-    json_write_integer(out, "checkedThrough", judged->checked_through);
-    json_write_bool(out, "fresh", judged->fresh);
-    write_known_json(out, "result", &judged->result.json);
-    if (judged->knows_input_changes) {
-        json_write_double(out, "inputChangesPerSecond", judged->input_changes_per_second);
+    json_write_integer(out, "checkedThrough", outcome->checked_through);
+    json_write_bool(out, "fresh", outcome->fresh);
+    write_known_json(out, "result", &outcome->result.json);
+    if (outcome->knows_input_changes) {
+        json_write_double(out, "inputChangesPerSecond", outcome->input_changes_per_second);
     }
-    if (judged->previous_result.size > 0) {
-        write_known_json(out, "previousResult", &judged->previous_result);
-        json_write_bool(out, "changed", judged->changed);
+    if (outcome->previous_result.size > 0) {
+        write_known_json(out, "previousResult", &outcome->previous_result);
+        json_write_bool(out, "changed", outcome->changed);
     }
 }
 
@@ -74,44 +75,44 @@ void verdict_write_reason(buffer *out, const char *key, const reason *why)
     json_end_object(out);
 }
 
-void verdict_write_members(buffer *out, const verdict *judged)
+void verdict_write_members(buffer *out, const verdict *outcome)
 {
-    const demo_labels *labels = &judged->labels;
-    json_write_text(out, "verdict", verdict_kind_name(judged->kind));
-    if (judged->kind == VERDICT_REJECTED || judged->kind == VERDICT_ERROR) {
-        verdict_write_reason(out, "reason", &judged->reason);
+    const demo_labels *labels = &outcome->labels;
+    json_write_text(out, "verdict", verdict_kind_name(outcome->kind));
+    if (outcome->kind == VERDICT_REJECTED || outcome->kind == VERDICT_ERROR) {
+        verdict_write_reason(out, "reason", &outcome->reason);
     }
     write_known_text(out, "game", labels->game);
     write_known_text(out, "gameVersion", labels->game_version);
-    write_known_text(out, "asVersion", judged->as_version);
+    write_known_text(out, "asVersion", outcome->as_version);
     write_known_text(out, "level", labels->level);
     write_known_text(out, "levelHash", labels->level_hash);
     write_known_text(out, "platform", labels->platform);
     write_known_text(out, "buildStamp", labels->build_stamp);
-    write_known_text(out, "demoHash", judged->demo_hash);
-    if (judged->steps > 0) {
-        json_write_integer(out, "steps", judged->steps);
+    write_known_text(out, "demoHash", outcome->demo_hash);
+    if (outcome->steps > 0) {
+        json_write_integer(out, "steps", outcome->steps);
     }
-    if (judged->result.json.size > 0) {
-        write_replay(out, judged);
+    if (outcome->result.json.size > 0) {
+        write_replay(out, outcome);
     }
-    if (judged->kind == VERDICT_DIVERGED) {
-        write_divergence(out, &judged->divergence);
+    if (outcome->kind == VERDICT_DIVERGED) {
+        write_divergence(out, &outcome->divergence);
     }
 }
 
-void verdict_write(buffer *out, const char *key, const verdict *judged)
+void verdict_write(buffer *out, const char *key, const verdict *outcome)
 {
     json_begin_object(out, key);
-    verdict_write_members(out, judged);
+    verdict_write_members(out, outcome);
     json_end_object(out);
 }
 
-void verdict_free(verdict *judged)
+void verdict_free(verdict *outcome)
 {
-    buffer_free(&judged->result.json);
-    buffer_free(&judged->previous_result);
-    buffer_free(&judged->divergence.claimed);
-    buffer_free(&judged->divergence.computed);
-    buffer_free(&judged->divergence.sections);
+    buffer_free(&outcome->result.json);
+    buffer_free(&outcome->previous_result);
+    buffer_free(&outcome->divergence.claimed);
+    buffer_free(&outcome->divergence.computed);
+    buffer_free(&outcome->divergence.sections);
 }

@@ -62,17 +62,17 @@ typedef struct verdict {
 const char *verdict_kind_name(verdict_kind kind);
 
 /* Makes the verdict `rejected` or `error`, whichever `why` calls for. `why` may be its own. */
-void verdict_refuse(verdict *judged, const reason *why);
+void verdict_refuse(verdict *outcome, const reason *why);
 
 /* Writes {"code", "message"}. */
 void verdict_write_reason(buffer *out, const char *key, const reason *why);
 
 /* Writes the verdict's members into an open object, to which a caller may add its own. */
-void verdict_write_members(buffer *out, const verdict *judged);
+void verdict_write_members(buffer *out, const verdict *outcome);
 
 /* Writes the verdict as an object of its own. */
-void verdict_write(buffer *out, const char *key, const verdict *judged);
+void verdict_write(buffer *out, const char *key, const verdict *outcome);
 
-void verdict_free(verdict *judged);
+void verdict_free(verdict *outcome);
 
 #endif

@@ -48,8 +48,8 @@ static uint64_t mix(uint64_t hash)
 static uint64_t hash_key(const json_keys *keys, uint32_t offset)
 {
     uint64_t hash = mix((uintptr_t)keys) ^ (uintptr_t)keys->table.data;
-    json_characters letters = letters_at(keys, offset);
-    for (char letter; (letter = json_next_character(&letters));) {
+    json_characters characters = letters_at(keys, offset);
+    for (char letter; (letter = json_next_character(&characters));) {
         hash = mix(hash) ^ (uint8_t)letter;
     }
     return mix(mix(hash));

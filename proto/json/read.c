@@ -163,9 +163,9 @@ static size_t unescape(bytes string, char *out)
         }
         return text.size;
     }
-    json_characters letters = letters_of(string);
+    json_characters characters = letters_of(string);
     size_t size = 0;
-    for (char letter; (letter = json_next_character(&letters)); size++) {
+    for (char letter; (letter = json_next_character(&characters)); size++) {
         if (out) {
             out[size] = letter;
         }
@@ -214,8 +214,8 @@ bool json_string_is(bytes value, const char *text)
     if (json_type_of(value) != JSON_STRING || !text) {
         return false;
     }
-    json_characters letters = letters_of(value);
-    for (; json_next_character(&letters) == *text; text++) {
+    json_characters characters = letters_of(value);
+    for (; json_next_character(&characters) == *text; text++) {
         if (*text == '\0') {
             return true;
         }

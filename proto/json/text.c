@@ -31,11 +31,11 @@ static bool is_surrogate(uint32_t unit, uint32_t half)
 
 size_t json_unescape(const char *at, const char *end, uint32_t *code_point)
 {
-    static const char letters[] = "\"\\/bfnrt";
+    static const char characters[] = "\"\\/bfnrt";
     static const char meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = end - at >= 2 ? memchr(letters, at[1], sizeof letters - 1) : NULL;
+    const char *letter = end - at >= 2 ? memchr(characters, at[1], sizeof characters - 1) : NULL;
     if (letter) {
-        *code_point = (uint8_t)meanings[letter - letters];
+        *code_point = (uint8_t)meanings[letter - characters];
         return 2;
     }
     uint32_t first = 0;

@@ -29,11 +29,12 @@ static inline const char *json_skip_space(const char *at, const char *end)
  * on every CPU. */
 static inline const char *json_skip_plain(const char *at, const char *end)
 {
-    typedef int8_t lanes __attribute__((vector_size(16)));
-    for (; end - at >= (ptrdiff_t)sizeof(lanes); at += sizeof(lanes)) {
-        lanes text;
+#ifdef __GNUC__
+    typedef int8_t byte_vector __attribute__((vector_size(16)));
+    for (; end - at >= (ptrdiff_t)sizeof(byte_vector); at += sizeof(byte_vector)) {
+        byte_vector text;
         memcpy(&text, at, sizeof text);
-        lanes special = (text < ' ') | (text == '"') | (text == '\\');
+        byte_vector special = (text < ' ') | (text == '"') | (text == '\\');
         uint64_t halves[2];
         memcpy(halves, &special, sizeof halves);
         if (halves[0] | halves[1]) {
@@ -45,6 +46,7 @@ static inline const char *json_skip_plain(const char *at, const char *end)
 #endif
         }
     }
+#endif
     while (at < end && (int8_t)*at >= ' ' && *at != '"' && *at != '\\') {
         at++;
     }
@@ -65,22 +67,22 @@ typedef struct json_characters {
 } json_characters;
 
 /* Returns NUL at the string's end, which scanned JSON cannot hold. */
-static inline char json_next_character(json_characters *letters)
+static inline char json_next_character(json_characters *characters)
 {
-    if (letters->pending[letters->next]) {
-        return letters->pending[letters->next++];
+    if (characters->pending[characters->next]) {
+        return characters->pending[characters->next++];
     }
-    if (*letters->at == '"') {
+    if (*characters->at == '"') {
         return '\0';
     }
-    if (*letters->at != '\\') {
-        return *letters->at++;
+    if (*characters->at != '\\') {
+        return *characters->at++;
     }
     uint32_t code_point = 0;
-    letters->at += json_unescape(letters->at, letters->end, &code_point);
-    letters->pending[utf8_encode(code_point, letters->pending)] = '\0';
-    letters->next = 1;
-    return letters->pending[0];
+    characters->at += json_unescape(characters->at, characters->end, &code_point);
+    characters->pending[utf8_encode(code_point, characters->pending)] = '\0';
+    characters->next = 1;
+    return characters->pending[0];
 }
 
 #endif

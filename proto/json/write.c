@@ -20,11 +20,11 @@ static void append_character(buffer *out, char character)
 static size_t append_special(buffer *out, const char *at, const char *end)
 {
     static const char meanings[] = "\"\\\n\r\t";
-    static const char letters[] = "\"\\nrt";
+    static const char characters[] = "\"\\nrt";
     const char *meaning = memchr(meanings, *at, sizeof meanings - 1);
     size_t size = utf8_character_size(at, end);
     if (meaning) {
-        buffer_append(out, (char[]){'\\', letters[meaning - meanings]}, 2);
+        buffer_append(out, (char[]){'\\', characters[meaning - meanings]}, 2);
     } else if (size == 0 || *at == '\0') {
         /* NUL too, or json_scan would refuse what was written here. */
         buffer_append_text(out, "\xef\xbf\xbd");

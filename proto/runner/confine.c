@@ -1,5 +1,5 @@
 /* A seccomp allow-list, with Landlock beneath it where the kernel has that. */
-#include "proto/runner/confine.h"
+#include "proto/runner/request.h"
 
 #include <errno.h>
 #include <fcntl.h>

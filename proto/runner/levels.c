@@ -1,5 +1,6 @@
-/* A runner's warm levels. */
-#include "proto/runner/levels.h"
+/* The levels that a runner keeps warm, each with a world. The least recently used makes way, so a
+ * runner's memory does not grow with the catalog. */
+#include "proto/runner/request.h"
 
 #include "proto/base/public_error.h"
 

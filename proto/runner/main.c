@@ -1,7 +1,6 @@
 /* The C runner's process: its checks at start-up, and lines in and out. */
 #include "runproof/runner.h"
 
-#include "proto/runner/confine.h"
 #include "proto/runner/request.h"
 #include "runproof/self_test.h"
 

@@ -1,11 +1,37 @@
-/* One request to the C runner, and the functions that answer it. docs/reference/runners.md is the
- * protocol.
- */
+/* The parts of the C runner: its levels, its requests and its confinement.
+ * docs/reference/runners.md is the protocol. */
 #ifndef PROTO_RUNNER_REQUEST_H
 #define PROTO_RUNNER_REQUEST_H
 
-#include "proto/runner/levels.h"
+#include "proto/base/reason.h"
+#include "runproof/cook.h"
 #include "runproof/tape.h"
+#include "runproof/world.h"
+
+enum {
+    WARM_LEVELS = 16
+};
+
+typedef struct warm_level {
+    rp_level *level;
+    rp_world *world; /* made for the first replay */
+} warm_level;
+
+/* Starts as {game, files}. */
+typedef struct warm_levels {
+    const rp_game *game;
+    const rp_files *files;
+    warm_level recent[WARM_LEVELS]; /* the most recent first */
+} warm_levels;
+
+/* Reads the file as it is now. The level is good until the next call. */
+const rp_level *warm_levels_load(warm_levels *levels, const char *path, reason *why);
+
+/* A world on the level with that hash, which is read from `path` if it is not warm. Any level will
+ * do if `hash` is NULL. */
+rp_world *warm_levels_world(warm_levels *levels, const char *path, const char *hash, reason *why);
+
+void warm_levels_free(warm_levels *levels);
 
 #define REQUEST_MEMBERS(X)     \
     X(ID, "id")                \
@@ -36,5 +62,9 @@ void answer_line(warm_levels *levels, bytes line, buffer *reply);
 bool answer_replay(rp_world *world, const bytes *request, buffer *reply, reason *why);
 bool answer_synctest(rp_world *world, const rp_tape *tape, const void *start, buffer *reply,
                      reason *why);
+
+/* For good: the process may read files, use the descriptors it has and manage its memory, and any
+ * other system call fails with EPERM. Returns false if the kernel has no seccomp. */
+bool confine_process(void);
 
 #endif

@@ -22,8 +22,8 @@ typedef struct synctest {
     rp_world *world;   /* the one that keeps being restored */
     uint32_t restores;
     uint32_t renewed_at;
-    uint32_t parted_at; /* 0 while the runs agree */
-    bool refused;       /* the game would not take back its own state */
+    uint32_t diverged_at; /* 0 while the runs agree */
+    bool refused;         /* the game would not take back its own state */
     rp_error error;
 } synctest;
 
@@ -65,8 +65,8 @@ static bool play_restoring(synctest *test, rp_world *first, uint32_t renew_from,
 {
     rp_tape_reader reader;
     rewind_to_start(test, first, &reader);
-    test->parted_at = 0;
-    for (uint32_t step = 0; step < test->tape->steps && test->parted_at == 0; step++) {
+    test->diverged_at = 0;
+    for (uint32_t step = 0; step < test->tape->steps && test->diverged_at == 0; step++) {
         bool renew = step == 0 || (step >= renew_from && (step - renew_from) % stride == 0);
         if (!restore(test, first, rp_state_data(step == 0 ? first : test->world), renew)) {
             return false;
@@ -78,7 +78,7 @@ static bool play_restoring(synctest *test, rp_world *first, uint32_t renew_from,
         }
         rp_world_step(test->world, rp_tape_next(&reader, NULL), NULL);
         if (rp_state_digest(test->world, NULL) != test->digests[step + 1]) {
-            test->parted_at = step + 1;
+            test->diverged_at = step + 1;
         }
     }
     return true;
@@ -94,22 +94,22 @@ static bool search(synctest *test, rp_world *world)
     if (!play_restoring(test, world, 0, stride)) {
         return false;
     }
-    uint32_t parted_at = test->parted_at;
-    if (parted_at == 0 || stride == 1) {
+    uint32_t diverged_at = test->diverged_at;
+    if (diverged_at == 0 || stride == 1) {
         return true;
     }
     /* What only a new world forgets may have mattered sooner, between two of them. */
-    return play_restoring(test, world, parted_at > NEW_WORLDS ? parted_at - NEW_WORLDS : 0, 1);
+    return play_restoring(test, world, diverged_at > NEW_WORLDS ? diverged_at - NEW_WORLDS : 0, 1);
 }
 
-static void write_parting(const synctest *test, rp_world *world, buffer *reply)
+static void write_divergence(const synctest *test, rp_world *world, buffer *reply)
 {
     rp_tape_reader reader;
     rewind_to_start(test, world, &reader);
-    while (reader.step < test->parted_at) {
+    while (reader.step < test->diverged_at) {
         rp_world_step(world, rp_tape_next(&reader, NULL), NULL);
     }
-    json_write_integer(reply, "step", test->parted_at);
+    json_write_integer(reply, "step", test->diverged_at);
     json_write_integer(reply, "restoredAt", test->renewed_at);
     state_write(reply, "expected", rp_state_sections(world), rp_state_data(world));
     state_write(reply, "found", rp_state_sections(world), rp_state_data(test->world));
@@ -123,8 +123,8 @@ static void write_findings(const synctest *test, rp_world *world, buffer *reply)
         json_write_integer(reply, "step", test->renewed_at);
         json_write_integer(reply, "restoredAt", test->renewed_at);
         json_write_text(reply, "refused", test->error.message);
-    } else if (test->parted_at != 0) {
-        write_parting(test, world, reply);
+    } else if (test->diverged_at != 0) {
+        write_divergence(test, world, reply);
     } else {
         json_write_null(reply, "step");
     }

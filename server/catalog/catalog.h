@@ -2,9 +2,8 @@
 #ifndef SERVER_CATALOG_CATALOG_H
 #define SERVER_CATALOG_CATALOG_H
 
+#include "server/catalog/runner_spec.h"
 #include "server/support/path_list.h"
-#include "server/verify/runner.h"
-#include "server/verify/verifier.h"
 
 typedef struct catalog_version {
     struct catalog_version *next;
@@ -30,8 +29,14 @@ typedef struct catalog {
     atomic_int users; /* counted by the verifier */
 } catalog;
 
-/* The built-in games and those in the settings' folders. Returns NULL with `why`. */
-catalog *catalog_load(const verifier_settings *settings, reason *why);
+typedef struct catalog_sources {
+    const char *const *folders; /* ends with NULL */
+    const char *program;        /* the runproof binary, which runs the built-in games */
+    bool no_builtin;            /* leaves out each built-in game that no folder names */
+} catalog_sources;
+
+/* The games in the folders, and the built-in ones. Returns NULL with `why`. */
+catalog *catalog_read(const catalog_sources *sources, reason *why);
 void catalog_free(catalog *games);
 
 /* Each returns NULL if there is none. An empty or NULL version is the latest. */
@@ -40,6 +45,13 @@ catalog_version *catalog_find_version(const catalog_game *game, const char *name
 
 /* A level's name: that of its file, without .json or .level.json. */
 bytes level_name(const char *path);
+
+/* Whether `path` fits a shell pattern in which a part that is two stars stands for any folders. */
+bool pattern_matches(const char *pattern, const char *path);
+
+/* Adds the files that fit `pattern`, in order, as paths from `folder`. Refuses if a folder on the
+ * way cannot be read, or runs on its levels would be blamed as `unknown_level`. */
+bool add_level_files(path_list *levels, const char *folder, const char *pattern, reason *why);
 
 /* As verifier_write_games. */
 void catalog_write(const catalog *games, buffer *out);

@@ -4,8 +4,6 @@
 
 #include "proto/json/read.h"
 #include "server/catalog/builtin.h"
-#include "server/catalog/level_pattern.h"
-#include "server/catalog/runner_spec.h"
 #include "server/support/embedded.h"
 #include "server/support/log.h"
 
@@ -33,7 +31,7 @@ static const bool caps_own_memory = true;
 #endif
 
 typedef struct loader {
-    const verifier_settings *settings;
+    const catalog_sources *sources;
     catalog *games;
     reason *why;
 } loader;
@@ -64,7 +62,7 @@ static catalog_version *add_version(catalog_game *game, const char *name, bytes 
     }
     snprintf(version->name, sizeof version->name, "%s", name);
     snprintf(version->runner.label, sizeof version->runner.label, "%s %s", game->name, name);
-    version->runner.process.folder = game->folder != NULL ? game->folder : "/";
+    version->runner.folder = game->folder != NULL ? game->folder : "/";
     version->hashes = calloc(path_list_count(&game->levels) + 1, sizeof *version->hashes);
     bool whole = version->hashes != NULL && runner_spec_fill(&version->runner, command, file);
     return whole ? version : NULL;
@@ -79,9 +77,9 @@ static bool add_builtin_version(const loader *load, catalog_game *game, const ch
     if (version == NULL) {
         return false;
     }
-    version->runner.process.program = load->settings->program;
+    version->runner.program = load->sources->program;
     if (!caps_own_memory) {
-        version->runner.process.memory_size = 0;
+        version->runner.memory_size = 0;
     }
     return true;
 }
@@ -226,19 +224,20 @@ static bool load_folder(const loader *load, const char *folder)
     return loaded;
 }
 
-catalog *catalog_load(const verifier_settings *settings, reason *why)
+catalog *catalog_read(const catalog_sources *sources, reason *why)
 {
-    loader load = {settings, calloc(1, sizeof(catalog)), why};
+    loader load = {sources, calloc(1, sizeof(catalog)), why};
     if (load.games == NULL) {
         refuse_out_of_memory(why);
         return NULL;
     }
     bool loaded = true;
-    for (const char *const *folder = settings->folders; loaded && *folder != NULL; folder++) {
+    for (const char *const *folder = sources->folders; loaded && *folder != NULL; folder++) {
         loaded = load_folder(&load, *folder);
     }
     for (const builtin_game *builtin = builtin_games; loaded && builtin->game != NULL; builtin++) {
-        loaded = catalog_find_game(load.games, builtin->game->name) != NULL ||
+        loaded = sources->no_builtin ||
+                 catalog_find_game(load.games, builtin->game->name) != NULL ||
                  add_game(&load, builtin->game->name, NULL, &game_file_defaults);
     }
     if (!loaded) {

@@ -128,9 +128,9 @@ bool game_file_read(const char *path, game_file *out, reason *why)
         return false;
     }
     bytes root;
-    reason flaw;
-    if (!json_scan(buffer_bytes(&out->text), JSON_DEFAULT_DEPTH, &root, &flaw)) {
-        return refuse(why, flaw.code, "%s:%s", path, flaw.message);
+    reason json_error;
+    if (!json_scan(buffer_bytes(&out->text), JSON_DEFAULT_DEPTH, &root, &json_error)) {
+        return refuse(why, json_error.code, "%s:%s", path, json_error.message);
     }
     if (json_type_of(root) != JSON_OBJECT) {
         return refuse(why, REASON_MALFORMED, "%s:1:1: expected an object", path);

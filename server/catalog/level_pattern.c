@@ -1,5 +1,5 @@
 /* Only the folder that a pattern starts in is walked: beside it may lie a whole engine. */
-#include "server/catalog/level_pattern.h"
+#include "server/catalog/catalog.h"
 
 #include <fnmatch.h>
 #include <limits.h>

@@ -59,15 +59,15 @@ bool runner_spec_fill(runner_spec *spec, bytes command, const game_file *file)
     buffer environment = {0};
     append_arguments(&arguments, command);
     append_environment(&environment, file->environment);
-    spec->process.arguments = list_of(&arguments);
-    spec->process.environment = list_of(&environment);
+    spec->arguments = list_of(&arguments);
+    spec->environment = list_of(&environment);
     buffer_free(&arguments);
     buffer_free(&environment);
-    if (spec->process.arguments == NULL || spec->process.environment == NULL) {
+    if (spec->arguments == NULL || spec->environment == NULL) {
         return false;
     }
-    spec->process.program = spec->process.arguments[0];
-    spec->process.memory_size = (uint64_t)(file->memory_mib * (1 << 20));
+    spec->program = spec->arguments[0];
+    spec->memory_size = (uint64_t)(file->memory_mib * (1 << 20));
     spec->startup_timeout_ms = file->startup_timeout_ms;
     spec->replay_timeout_ms = file->replay_timeout_ms;
     spec->step_timeout_ms = file->step_timeout_ms;
@@ -76,6 +76,6 @@ bool runner_spec_fill(runner_spec *spec, bytes command, const game_file *file)
 
 void runner_spec_free(runner_spec *spec)
 {
-    free(spec->process.arguments);
-    free(spec->process.environment);
+    free(spec->arguments);
+    free(spec->environment);
 }

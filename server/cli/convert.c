@@ -11,14 +11,15 @@ static const cli_option options[] = {
     {"packed", NULL, "pack the tape, even of a game that is not built in"},
     {0}};
 
-static bool splice_tape(const demo *run, bool readable, bool may_round, buffer *out, reason *why)
+static bool splice_tape(const demo *recording, bool readable, bool may_round, buffer *out,
+                        reason *why)
 {
-    bytes text = run->content.text;
-    const char *after = run->tape.data + run->tape.size;
+    bytes text = recording->content.text;
+    const char *after = recording->tape.data + recording->tape.size;
     buffer tape = {0};
-    bool respelled = tape_respell(&tape, NULL, run->tape, readable, may_round, why);
+    bool respelled = tape_respell(&tape, NULL, recording->tape, readable, may_round, why);
     if (respelled) {
-        buffer_append(out, text.data, (size_t)(run->tape.data - text.data));
+        buffer_append(out, text.data, (size_t)(recording->tape.data - text.data));
         buffer_append(out, tape.data, tape.size);
         buffer_append(out, after, (size_t)(text.data + text.size - after));
     }
@@ -29,14 +30,15 @@ static bool splice_tape(const demo *run, bool readable, bool may_round, buffer *
 
 /* Leaves `out` empty if the tape stays as it is. Only runners on the C core read a packed tape, so
  * another game's is packed only on request. */
-static bool respell(const cli_arguments *arguments, const demo *run, buffer *out, reason *why)
+static bool respell(const cli_arguments *arguments, const demo *recording, buffer *out, reason *why)
 {
-    bool builtin = builtin_find(run->labels.game) != NULL;
+    bool builtin = builtin_find(recording->labels.game) != NULL;
     if (cli_flag(arguments, "readable")) {
-        return run->frames.data != NULL || splice_tape(run, true, builtin, out, why);
+        return recording->frames.data != NULL || splice_tape(recording, true, builtin, out, why);
     }
     bool demanded = cli_flag(arguments, "packed");
-    if (run->packed || !(demanded || builtin) || splice_tape(run, false, builtin, out, why)) {
+    if (recording->packed || !(demanded || builtin) ||
+        splice_tape(recording, false, builtin, out, why)) {
         return true;
     }
     if (demanded || why->code != REASON_UNSUPPORTED_FEATURE) {
@@ -46,7 +48,7 @@ static bool respell(const cli_arguments *arguments, const demo *run, buffer *out
     return true;
 }
 
-static exit_code write_converted(const cli_arguments *arguments, const demo *run,
+static exit_code write_converted(const cli_arguments *arguments, const demo *recording,
                                  const demo_limits *limits)
 {
     const char *path = cli_text(arguments, "output");
@@ -54,10 +56,11 @@ static exit_code write_converted(const cli_arguments *arguments, const demo *run
     buffer file = {0};
     reason why;
     exit_code code = EXIT_OK;
-    if (!respell(arguments, run, &respelled, &why)) {
+    if (!respell(arguments, recording, &respelled, &why)) {
         code = cli_refuse(cli_operand(arguments, 0), &why);
     } else if (!compression_pack(compression_for_path(path),
-                                 respelled.size > 0 ? buffer_bytes(&respelled) : run->content.text,
+                                 respelled.size > 0 ? buffer_bytes(&respelled)
+                                                    : recording->content.text,
                                  &file, &why) ||
                !file_write(path, buffer_bytes(&file), &why)) {
         code = cli_refuse(NULL, &why);
@@ -83,12 +86,12 @@ static exit_code run_convert(const cli_arguments *arguments)
         return EXIT_TROUBLE;
     }
     buffer upload = {0};
-    demo run = {0};
-    exit_code code = cli_read_demo(cli_operand(arguments, 0), &limits, &upload, &run);
+    demo recording = {0};
+    exit_code code = cli_read_demo(cli_operand(arguments, 0), &limits, &upload, &recording);
     if (code == EXIT_OK) {
-        code = write_converted(arguments, &run, &limits);
+        code = write_converted(arguments, &recording, &limits);
     }
-    demo_free(&run);
+    demo_free(&recording);
     buffer_free(&upload);
     return code;
 }

@@ -26,35 +26,36 @@ static void write_checkpoints(buffer *out, const demo_checkpoints *checkpoints)
     json_end_object(out);
 }
 
-static void write_facts(buffer *out, const demo *run, size_t upload_size)
+static void write_facts(buffer *out, const demo *recording, size_t upload_size)
 {
-    const demo_labels *labels = &run->labels;
+    const demo_labels *labels = &recording->labels;
     char hash[VERDICT_HASH_SIZE];
-    demo_hash(run, hash);
+    demo_hash(recording, hash);
     json_begin_object(out, NULL);
-    json_write_text(out, "format", demo_format_name(run->format));
-    json_write_integer(out, "version", run->version);
+    json_write_text(out, "format", demo_format_name(recording->format));
+    json_write_integer(out, "version", recording->version);
     write_label(out, "game", labels->game);
     write_label(out, "gameVersion", labels->game_version);
     write_label(out, "level", labels->level);
     write_label(out, "levelHash", labels->level_hash);
     write_label(out, "platform", labels->platform);
     write_label(out, "buildStamp", labels->build_stamp);
-    json_write_integer(out, "seed", run->seed);
-    json_write_integer(out, "steps", run->steps);
-    json_write_bool(out, "hasStart", run->start.data != NULL);
+    json_write_integer(out, "seed", recording->seed);
+    json_write_integer(out, "steps", recording->steps);
+    json_write_bool(out, "hasStart", recording->start.data != NULL);
     json_write_text(out, "tape",
-                    run->frames.data != NULL ? "frames"
-                    : run->packed            ? "packed"
-                                             : "custom");
-    write_checkpoints(out, &run->checkpoints);
-    json_write_raw(out, "claim", run->claim.data != NULL ? run->claim : bytes_of("null"));
-    json_write_text(out, "compression", compression_name(run->compression));
+                    recording->frames.data != NULL ? "frames"
+                    : recording->packed            ? "packed"
+                                                   : "custom");
+    write_checkpoints(out, &recording->checkpoints);
+    json_write_raw(out, "claim",
+                   recording->claim.data != NULL ? recording->claim : bytes_of("null"));
+    json_write_text(out, "compression", compression_name(recording->compression));
     json_write_integer(out, "size", (int64_t)upload_size);
-    json_write_integer(out, "uncompressedSize", (int64_t)run->content.text.size);
+    json_write_integer(out, "uncompressedSize", (int64_t)recording->content.text.size);
     json_write_text(out, "demoHash", hash);
     reason why;
-    if (!demo_check(run, &why)) {
+    if (!demo_check(recording, &why)) {
         verdict_write_reason(out, "problem", &why);
     }
     json_end_object(out);
@@ -105,13 +106,13 @@ static exit_code run_inspect(const cli_arguments *arguments)
     }
     buffer upload = {0};
     buffer facts = {0};
-    demo run = {0};
-    exit_code code = cli_read_demo(cli_operand(arguments, 0), &limits, &upload, &run);
+    demo recording = {0};
+    exit_code code = cli_read_demo(cli_operand(arguments, 0), &limits, &upload, &recording);
     if (code == EXIT_OK) {
-        write_facts(&facts, &run, upload.size);
+        write_facts(&facts, &recording, upload.size);
         code = cli_flag(arguments, "json") ? cli_print_json(&facts) : print_facts(&facts);
     }
-    demo_free(&run);
+    demo_free(&recording);
     buffer_free(&facts);
     buffer_free(&upload);
     return code;

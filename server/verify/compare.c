@@ -36,12 +36,12 @@ static void quote_digest(bytes digest, buffer *out)
 }
 
 /* The index of the first checkpoint that differs, with its two digests, or their count. */
-static uint32_t first_checkpoint_difference(const demo *run, const trace *computed,
-                                            divergence *parting)
+static uint32_t first_checkpoint_difference(const demo *recording, const trace *computed,
+                                            divergence *difference)
 {
-    bytes theirs = run->checkpoints.digests;
+    bytes theirs = recording->checkpoints.digests;
     if (bytes_same(theirs, computed->digests)) {
-        return run->checkpoints.count;
+        return recording->checkpoints.count;
     }
     json_cursor claimed_cursor = json_enter(theirs);
     json_cursor computed_cursor = json_enter(computed->digests);
@@ -50,9 +50,9 @@ static uint32_t first_checkpoint_difference(const demo *run, const trace *comput
          json_next_item(&claimed_cursor, &claimed) && json_next_item(&computed_cursor, &own);
          index++) {
         /* flutter3d reads a digest as a number. */
-        if (!digests_match(claimed, own, run->format == DEMO_FLUTTER3D)) {
-            quote_digest(claimed, &parting->claimed);
-            quote_digest(own, &parting->computed);
+        if (!digests_match(claimed, own, recording->format == DEMO_FLUTTER3D)) {
+            quote_digest(claimed, &difference->claimed);
+            quote_digest(own, &difference->computed);
             break;
         }
     }
@@ -66,7 +66,8 @@ static bytes member_by_key(bytes object, bytes key)
     return json_read_text(key, name, sizeof name) ? json_member(object, name) : (bytes){0};
 }
 
-static bool name_sections(const demo *run, const trace *computed, uint32_t index, buffer *names)
+static bool name_sections(const demo *recording, const trace *computed, uint32_t index,
+                          buffer *names)
 {
     buffer claimed = {0};
     buffer own = {0};
@@ -77,7 +78,7 @@ static bool name_sections(const demo *run, const trace *computed, uint32_t index
     for (bytes key, value; !failed && json_next_member(&cursor, &key, &value);) {
         buffer_clear(&claimed);
         buffer_clear(&own);
-        if (json_read_base64(member_by_key(run->checkpoints.sections, key), &claimed) &&
+        if (json_read_base64(member_by_key(recording->checkpoints.sections, key), &claimed) &&
             json_read_base64(value, &own) && own.size == claimed.size &&
             memcmp(claimed.data + offset, own.data + offset, TRAIL_BYTES) != 0) {
             json_write_raw(names, NULL, key);
@@ -97,38 +98,39 @@ static void write_low_bits(buffer *out, bytes trail, uint32_t step)
     buffer_printf(out, "%02x%02x", bits[1], bits[0]);
 }
 
-bool compare_digests(const demo *run, const trace *computed, verdict *judged)
+bool compare_digests(const demo *recording, const trace *computed, verdict *outcome)
 {
-    const demo_checkpoints *checkpoints = &run->checkpoints;
-    divergence *parting = &judged->divergence;
+    const demo_checkpoints *checkpoints = &recording->checkpoints;
+    divergence *difference = &outcome->divergence;
     bool has_trails = checkpoints->trail.size > 0 && computed->trail.size > 0;
     if (has_trails) {
-        judged->checked_through = run->steps;
-        parting->step = first_trail_difference(buffer_bytes(&checkpoints->trail), computed->trail);
+        outcome->checked_through = recording->steps;
+        difference->step =
+            first_trail_difference(buffer_bytes(&checkpoints->trail), computed->trail);
     } else if (checkpoints->count > 0) {
-        judged->checked_through = demo_checkpoint_step(run, checkpoints->count - 1);
+        outcome->checked_through = demo_checkpoint_step(recording, checkpoints->count - 1);
     }
 
-    uint32_t index = first_checkpoint_difference(run, computed, parting);
+    uint32_t index = first_checkpoint_difference(recording, computed, difference);
     if (index < checkpoints->count) {
-        parting->checkpoint = demo_checkpoint_step(run, index);
-        if (parting->step == 0 || parting->checkpoint < parting->step) {
-            parting->step = parting->checkpoint;
+        difference->checkpoint = demo_checkpoint_step(recording, index);
+        if (difference->step == 0 || difference->checkpoint < difference->step) {
+            difference->step = difference->checkpoint;
         }
-        if (!name_sections(run, computed, index, &parting->sections)) {
+        if (!name_sections(recording, computed, index, &difference->sections)) {
             return false;
         }
-    } else if (parting->step > 0) {
-        write_low_bits(&parting->claimed, buffer_bytes(&checkpoints->trail), parting->step);
-        write_low_bits(&parting->computed, computed->trail, parting->step);
+    } else if (difference->step > 0) {
+        write_low_bits(&difference->claimed, buffer_bytes(&checkpoints->trail), difference->step);
+        write_low_bits(&difference->computed, computed->trail, difference->step);
     }
-    if (parting->claimed.failed || parting->computed.failed) {
+    if (difference->claimed.failed || difference->computed.failed) {
         return false;
     }
-    if (parting->step > 0) {
-        parting->last_good_step = has_trails ? parting->step - 1 : index * checkpoints->every;
+    if (difference->step > 0) {
+        difference->last_good_step = has_trails ? difference->step - 1 : index * checkpoints->every;
     }
-    judged->kind = parting->step > 0 ? VERDICT_DIVERGED : VERDICT_VERIFIED;
+    outcome->kind = difference->step > 0 ? VERDICT_DIVERGED : VERDICT_VERIFIED;
     return true;
 }
 

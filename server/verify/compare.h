@@ -6,7 +6,7 @@
 
 /* Sets `checked_through`, and makes the verdict `verified` or `diverged`. Returns false, leaving
  * its kind alone, if out of memory. */
-bool compare_digests(const demo *run, const trace *computed, verdict *judged);
+bool compare_digests(const demo *recording, const trace *computed, verdict *outcome);
 
 /* Whether two JSON values mean the same, however they are spelled. Absent is the same as null. */
 bool same_value(bytes left, bytes right);

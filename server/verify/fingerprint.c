@@ -109,32 +109,32 @@ static uint64_t hash_own_encoding(bytes tape)
     return hash;
 }
 
-void fingerprint_run(const demo *run, const trace *computed, verdict *judged)
+void fingerprint_run(const demo *recording, const trace *computed, verdict *outcome)
 {
-    int64_t end_step = judged->result.end_step;
-    uint32_t steps = end_step == VERDICT_NO_END ? run->steps : (uint32_t)end_step;
+    int64_t end_step = outcome->result.end_step;
+    uint32_t steps = end_step == VERDICT_NO_END ? recording->steps : (uint32_t)end_step;
     int64_t changes = -1;
     bool counted = json_read_integer(computed->input_changes, 0, UINT32_MAX, &changes);
     bool printed = json_type_of(computed->fingerprint) == JSON_STRING &&
                    !json_string_is(computed->fingerprint, "");
 
     uint64_t hash = NOTHING;
-    if (json_type_of(run->frames) == JSON_ARRAY && !(counted && printed)) {
+    if (json_type_of(recording->frames) == JSON_ARRAY && !(counted && printed)) {
         int64_t frame_changes = 0;
-        hash = hash_frames(run->frames, steps, &frame_changes);
+        hash = hash_frames(recording->frames, steps, &frame_changes);
         changes = counted ? changes : frame_changes;
     } else if (!printed) {
-        hash = hash_own_encoding(run->tape);
+        hash = hash_own_encoding(recording->tape);
     }
-    if (!json_read_text(computed->fingerprint, judged->fingerprint, sizeof judged->fingerprint) ||
+    if (!json_read_text(computed->fingerprint, outcome->fingerprint, sizeof outcome->fingerprint) ||
         !printed) {
-        snprintf(judged->fingerprint, sizeof judged->fingerprint, "%016" PRIx64,
+        snprintf(outcome->fingerprint, sizeof outcome->fingerprint, "%016" PRIx64,
                  printed ? hash_string(computed->fingerprint) : hash);
     }
-    judged->knows_input_changes = changes >= 0 && steps > 0;
-    if (judged->knows_input_changes) {
+    outcome->knows_input_changes = changes >= 0 && steps > 0;
+    if (outcome->knows_input_changes) {
         uint64_t hundredths =
-            (uint64_t)((double)changes * judged->steps_per_second * 100 / steps + 0.5);
-        judged->input_changes_per_second = (double)hundredths / 100;
+            (uint64_t)((double)changes * outcome->steps_per_second * 100 / steps + 0.5);
+        outcome->input_changes_per_second = (double)hundredths / 100;
     }
 }

@@ -7,6 +7,6 @@
 
 /* Sets the verdict's fingerprint and input changes from the runner's word, or else from the tape
  * through the verdict's end step. */
-void fingerprint_run(const demo *run, const trace *computed, verdict *judged);
+void fingerprint_run(const demo *recording, const trace *computed, verdict *outcome);
 
 #endif

@@ -24,6 +24,7 @@ const cli_option demo_limit_options[] = {LIMIT_OPTIONS, {0}};
 const cli_option verifier_options[] = {
     {"games", "DIR", "a folder of games, beside the built-in ones", .repeats = true,
      .from_environment = true},
+    {"no-builtin", NULL, "leave out the built-in games", .from_environment = true},
     {"game", "NAME", "the game of demos that name none", .from_environment = true},
     {"jobs", "N", "replays at once; one for each processor unless given", .letter = 'j',
      .from_environment = true},
@@ -70,6 +71,7 @@ static bool read_settings(const cli_arguments *arguments, verifier_settings *set
         return false;
     }
     settings->jobs = (int)jobs;
+    settings->no_builtin = cli_flag(arguments, "no-builtin");
     settings->game = cli_text(arguments, "game");
     const demo_limits *limits = &settings->limits;
     if (settings->memory_size < limits->upload_size ||
@@ -87,18 +89,20 @@ verifier *cli_open_verifier(const cli_arguments *arguments)
         return NULL;
     }
     reason why;
-    verifier *judge = verifier_open(&settings, &why);
-    if (judge == NULL) {
+    verifier *self = verifier_open(&settings, &why);
+    if (self == NULL) {
         cli_fail("%s", why.message);
     }
-    return judge;
+    return self;
 }
 
-exit_code cli_read_demo(const char *path, const demo_limits *limits, buffer *upload, demo *run)
+exit_code cli_read_demo(const char *path, const demo_limits *limits, buffer *upload,
+                        demo *recording)
 {
     reason why;
     if (!file_read(path, limits->upload_size, upload, &why)) {
         return cli_refuse("runproof", &why);
     }
-    return demo_read(buffer_bytes(upload), limits, run, &why) ? EXIT_OK : cli_refuse(path, &why);
+    return demo_read(buffer_bytes(upload), limits, recording, &why) ? EXIT_OK
+                                                                    : cli_refuse(path, &why);
 }

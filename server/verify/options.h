@@ -16,8 +16,9 @@ bool cli_demo_limits(const cli_arguments *arguments, demo_limits *limits);
 bool cli_game_folders(const cli_arguments *arguments, verifier_settings *settings);
 verifier *cli_open_verifier(const cli_arguments *arguments);
 
-/* Reads the demo at `path`, or "-", into `upload` and `run`, which start as {0} and which the
+/* Reads the demo at `path`, or "-", into `upload` and `recording`, which start as {0} and which the
  * caller frees whatever the outcome. Prints a refusal and returns its exit code, or EXIT_OK. */
-exit_code cli_read_demo(const char *path, const demo_limits *limits, buffer *upload, demo *run);
+exit_code cli_read_demo(const char *path, const demo_limits *limits, buffer *upload,
+                        demo *recording);
 
 #endif

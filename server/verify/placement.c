@@ -14,11 +14,11 @@ enum {
         3 /* in one search, before the runner is taken to be at fault rather than a level */
 };
 
-typedef enum reach {
+typedef enum search_extent {
     ALREADY_HASHED,
     SAME_NAME,
     EVERY_LEVEL
-} reach;
+} search_extent;
 
 /* While a runner has failed on some level, nobody can say that a level is unknown. */
 typedef struct search {
@@ -26,7 +26,7 @@ typedef struct search {
     bytes name;
     const char *hash; /* NULL matches nothing */
     int crashes_left;
-    reason trouble;
+    reason failure;
 } search;
 
 bool ask_level_hash(runner *child, const char *path, char hash[DEMO_NAME_SIZE], reason *why)
@@ -83,16 +83,16 @@ static bool hash_level(runner_pool *pool, const placement *place, reason *why)
 }
 
 /* The level's hash, asked for if need be. Empty if the runner refuses the level, or fails. */
-static const char *hash_of(search *hunt, const placement *place)
+static const char *hash_of(search *lookup, const placement *place)
 {
     _Atomic(char *) *slot = &place->version->hashes[place->level];
     reason why;
-    if (atomic_load(slot) == NULL && hunt->crashes_left > 0 &&
-        !hash_level(hunt->pool, place, &why)) {
+    if (atomic_load(slot) == NULL && lookup->crashes_left > 0 &&
+        !hash_level(lookup->pool, place, &why)) {
         bool may_be_the_level = why.code == REASON_RUNNER_CRASHED &&
                                 !atomic_load(&place->version->runner.fails_to_start);
-        hunt->crashes_left = may_be_the_level ? hunt->crashes_left - 1 : 0;
-        hunt->trouble = why;
+        lookup->crashes_left = may_be_the_level ? lookup->crashes_left - 1 : 0;
+        lookup->failure = why;
     }
     const char *hash = atomic_load(slot);
     return hash != NULL ? hash : "";
@@ -103,17 +103,17 @@ static bool has_name(const placement *place, bytes name)
     return bytes_same(level_name(path_list_at(&place->game->levels, place->level)), name);
 }
 
-static bool search_levels(search *hunt, reach extent, placement *place)
+static bool search_levels(search *lookup, search_extent extent, placement *place)
 {
     size_t count = path_list_count(&place->game->levels);
     for (place->level = place->version->first_level; place->level < count; place->level++) {
-        if (extent == SAME_NAME && !has_name(place, hunt->name)) {
+        if (extent == SAME_NAME && !has_name(place, lookup->name)) {
             continue;
         }
         const char *hash = extent == ALREADY_HASHED
                                ? atomic_load(&place->version->hashes[place->level])
-                               : hash_of(hunt, place);
-        if (hash != NULL && hunt->hash != NULL && strcasecmp(hash, hunt->hash) == 0) {
+                               : hash_of(lookup, place);
+        if (hash != NULL && lookup->hash != NULL && strcasecmp(hash, lookup->hash) == 0) {
             place->level_hash = hash;
             return true;
         }
@@ -121,21 +121,21 @@ static bool search_levels(search *hunt, reach extent, placement *place)
     return false;
 }
 
-static bool refuse_level(const search *hunt, placement place, reason *why)
+static bool refuse_level(const search *lookup, placement place, reason *why)
 {
     size_t count = path_list_count(&place.game->levels);
     for (place.level = place.version->first_level; place.level < count; place.level++) {
         const char *hash = atomic_load(&place.version->hashes[place.level]);
-        if (hash != NULL && hash[0] != '\0' && has_name(&place, hunt->name)) {
+        if (hash != NULL && hash[0] != '\0' && has_name(&place, lookup->name)) {
             return refuse(why, REASON_UNKNOWN_LEVEL,
                           "level \"%.*s\" has hash %s, but this demo was recorded on %s; keep that "
                           "edition under levels/",
-                          (int)hunt->name.size, hunt->name.data, hash, hunt->hash);
+                          (int)lookup->name.size, lookup->name.data, hash, lookup->hash);
         }
     }
     return refuse(why, REASON_UNKNOWN_LEVEL,
                   "%s has no level with hash %s; add its file under %s/levels/ of a --games folder",
-                  place.version->runner.label, hunt->hash, place.game->name);
+                  place.version->runner.label, lookup->hash, place.game->name);
 }
 
 static bool refuse_game(const catalog *games, const char *name, reason *why)
@@ -157,31 +157,31 @@ static bool find_version(const char *name, placement *place, reason *why)
                   place->game->name, place->game->latest);
 }
 
-static bool find_level(search *hunt, placement *place, reason *why)
+static bool find_level(search *lookup, placement *place, reason *why)
 {
-    hunt->crashes_left = MOST_CRASHES;
-    for (reach extent = ALREADY_HASHED; extent <= EVERY_LEVEL; extent++) {
-        if (search_levels(hunt, extent, place)) {
+    lookup->crashes_left = MOST_CRASHES;
+    for (search_extent extent = ALREADY_HASHED; extent <= EVERY_LEVEL; extent++) {
+        if (search_levels(lookup, extent, place)) {
             return true;
         }
     }
-    if (hunt->trouble.code == REASON_NONE) {
-        return refuse_level(hunt, *place, why);
+    if (lookup->failure.code == REASON_NONE) {
+        return refuse_level(lookup, *place, why);
     }
-    *why = hunt->trouble;
+    *why = lookup->failure;
     return false;
 }
 
 /* Every game is searched, so that the answer does not depend on what was hashed before. */
-static bool find_game(const catalog *games, search *hunt, const char *version, placement *place,
+static bool find_game(const catalog *games, search *lookup, const char *version, placement *place,
                       reason *why)
 {
-    for (reach extent = SAME_NAME; extent <= EVERY_LEVEL && place->game == NULL; extent++) {
+    for (search_extent extent = SAME_NAME; extent <= EVERY_LEVEL && place->game == NULL; extent++) {
         for (const catalog_game *game = games->games; game != NULL; game = game->next) {
             catalog_version *named = catalog_find_version(game, version);
             placement tried = {game, named != NULL ? named : catalog_find_version(game, NULL)};
-            hunt->crashes_left = MOST_CRASHES;
-            if (!search_levels(hunt, extent, &tried)) {
+            lookup->crashes_left = MOST_CRASHES;
+            if (!search_levels(lookup, extent, &tried)) {
                 continue;
             }
             if (place->game != NULL) {
@@ -198,30 +198,30 @@ static bool find_game(const catalog *games, search *hunt, const char *version, p
     if (place->game != NULL) {
         return find_version(version, place, why);
     }
-    if (hunt->trouble.code == REASON_NONE) {
+    if (lookup->failure.code == REASON_NONE) {
         return refuse(why, REASON_UNKNOWN_LEVEL,
                       "the demo names no game, and none has a level with hash %s; add its game's "
                       "runner and level with --games",
-                      hunt->hash);
+                      lookup->hash);
     }
-    *why = hunt->trouble;
+    *why = lookup->failure;
     return false;
 }
 
 bool placement_find(const catalog *games, runner_pool *pool, const placement_query *query,
                     placement *place, reason *why)
 {
-    search hunt = {pool, level_name(query->level), query->level_hash};
+    search lookup = {pool, level_name(query->level), query->level_hash};
     *place = (placement){0};
     if (query->game[0] == '\0' && query->level_hash[0] != '\0') {
-        return find_game(games, &hunt, query->version, place, why);
+        return find_game(games, &lookup, query->version, place, why);
     }
     place->game = catalog_find_game(games, query->game);
     if (place->game == NULL) {
         return refuse_game(games, query->game, why);
     }
     return find_version(query->version, place, why) &&
-           (query->level_hash[0] == '\0' || find_level(&hunt, place, why));
+           (query->level_hash[0] == '\0' || find_level(&lookup, place, why));
 }
 
 bool placement_find_under(const catalog *games, runner_pool *pool, const placement_query *query,
@@ -232,22 +232,22 @@ bool placement_find_under(const catalog *games, runner_pool *pool, const placeme
         !find_version(version, place, why)) {
         return false;
     }
-    search hunt = {pool, level_name(query->level), query->level_hash, .crashes_left = 1};
+    search lookup = {pool, level_name(query->level), query->level_hash, .crashes_left = 1};
     if (recorded && place->level >= place->version->first_level) {
-        place->level_hash = hash_of(&hunt, place);
+        place->level_hash = hash_of(&lookup, place);
         if (place->level_hash[0] != '\0') {
             return true;
         }
     }
-    return find_level(&hunt, place, why);
+    return find_level(&lookup, place, why);
 }
 
 bool placement_hash_all(runner_pool *pool, const catalog_game *game, catalog_version *version,
                         reason *why)
 {
-    search hunt = {pool, .crashes_left = MOST_CRASHES};
+    search lookup = {pool, .crashes_left = MOST_CRASHES};
     placement place = {game, version};
-    search_levels(&hunt, EVERY_LEVEL, &place);
-    *why = hunt.trouble;
+    search_levels(&lookup, EVERY_LEVEL, &place);
+    *why = lookup.failure;
     return why->code == REASON_NONE;
 }

@@ -7,7 +7,7 @@
 
 enum {
     SPARE_IDLE_MS = 30 * 1000,
-    EXIT_PATIENCE_MS = 100
+    EXIT_WAIT_MS = 100
 };
 
 typedef struct idle_runner {
@@ -39,14 +39,14 @@ void pool_destroy(runner_pool *pool)
 {
     if (pool != NULL) {
         for (size_t index = 0; index < pool->counts.idle; index++) {
-            runner_stop(pool->idle[index].child, EXIT_PATIENCE_MS);
+            runner_stop(pool->idle[index].child, EXIT_WAIT_MS);
         }
         pthread_mutex_destroy(&pool->lock);
         free(pool);
     }
 }
 
-static runner *lend(runner_pool *pool, size_t index)
+static runner *take_at(runner_pool *pool, size_t index)
 {
     runner *child = pool->idle[index].child;
     pool->counts.idle--;
@@ -66,11 +66,11 @@ static size_t find_newest(const runner_pool *pool, const runner_spec *spec)
     return end;
 }
 
-static runner *lend_newest(runner_pool *pool, const runner_spec *spec)
+static runner *take_newest(runner_pool *pool, const runner_spec *spec)
 {
     pthread_mutex_lock(&pool->lock);
     size_t end = find_newest(pool, spec);
-    runner *child = end > 0 ? lend(pool, end - 1) : NULL;
+    runner *child = end > 0 ? take_at(pool, end - 1) : NULL;
     pthread_mutex_unlock(&pool->lock);
     return child;
 }
@@ -79,7 +79,7 @@ static runner *lend_newest(runner_pool *pool, const runner_spec *spec)
 static void retire(runner_pool *pool, runner *child)
 {
     bool faulty = !runner_is_usable(child);
-    runner_stop(child, EXIT_PATIENCE_MS);
+    runner_stop(child, EXIT_WAIT_MS);
     pthread_mutex_lock(&pool->lock);
     pool->counts.busy--;
     pool->counts.restarts += faulty;
@@ -100,7 +100,7 @@ static runner *start(runner_pool *pool, const runner_spec *spec, reason *why)
 runner *pool_borrow(runner_pool *pool, runner_spec *spec, reason *why)
 {
     runner *child = NULL;
-    while ((child = lend_newest(pool, spec)) != NULL && !runner_drain(child)) {
+    while ((child = take_newest(pool, spec)) != NULL && !runner_drain(child)) {
         retire(pool, child);
     }
     if (child == NULL) {
@@ -116,7 +116,7 @@ void pool_return(runner_pool *pool, const runner_spec *spec, runner *child)
     if (runner_is_usable(child)) {
         int64_t now = monotonic_ms();
         pthread_mutex_lock(&pool->lock);
-        unwanted = pool->counts.idle == pool->capacity ? lend(pool, 0) : NULL;
+        unwanted = pool->counts.idle == pool->capacity ? take_at(pool, 0) : NULL;
         pool->idle[pool->counts.idle++] = (idle_runner){spec, child, now};
         pool->counts.busy--;
         pthread_mutex_unlock(&pool->lock);
@@ -128,12 +128,12 @@ void pool_return(runner_pool *pool, const runner_spec *spec, runner *child)
 
 void pool_forget(runner_pool *pool, const runner_spec *spec)
 {
-    for (runner *child; (child = lend_newest(pool, spec)) != NULL;) {
+    for (runner *child; (child = take_newest(pool, spec)) != NULL;) {
         retire(pool, child);
     }
 }
 
-static runner *lend_unwanted(runner_pool *pool)
+static runner *take_unwanted(runner_pool *pool)
 {
     int64_t now = monotonic_ms();
     runner *unwanted = NULL;
@@ -143,16 +143,16 @@ static runner *lend_unwanted(runner_pool *pool)
         bool spare =
             now - idle->since_ms > SPARE_IDLE_MS && find_newest(pool, idle->spec) > index + 1;
         if (!runner_drain(idle->child) || spare) {
-            unwanted = lend(pool, index);
+            unwanted = take_at(pool, index);
         }
     }
     pthread_mutex_unlock(&pool->lock);
     return unwanted;
 }
 
-void pool_tend(runner_pool *pool)
+void pool_maintain(runner_pool *pool)
 {
-    for (runner *child; (child = lend_unwanted(pool)) != NULL;) {
+    for (runner *child; (child = take_unwanted(pool)) != NULL;) {
         retire(pool, child);
     }
 }

@@ -15,14 +15,14 @@ void pool_destroy(runner_pool *pool);
  * caller, so the callers are what bounds the number of busy runners. */
 runner *pool_borrow(runner_pool *pool, runner_spec *spec, reason *why);
 
-/* Keeps a sound runner for the next caller, and ends any other. */
+/* Keeps a usable runner for the next caller, and ends any other. */
 void pool_return(runner_pool *pool, const runner_spec *spec, runner *child);
 
 /* Ends the idle runners of a spec that is about to be freed. */
 void pool_forget(runner_pool *pool, const runner_spec *spec);
 
 /* Drains idle runners, and ends those that died or are long unused, but for one of each spec. */
-void pool_tend(runner_pool *pool);
+void pool_maintain(runner_pool *pool);
 
 runner_counts pool_counts(runner_pool *pool);
 

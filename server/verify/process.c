@@ -53,7 +53,7 @@ static void lower_limit(int resource, rlim_t ceiling)
 }
 
 /* Runs between fork and exec, where only async-signal-safe calls are allowed. */
-static _Noreturn void become(const process_options *options, int *ends)
+static _Noreturn void exec_child(const runner_spec *spec, int *ends)
 {
     setpgid(0, 0);
     /* Out of the way first, as a pipe may have been given one of the numbers that we want. */
@@ -68,8 +68,8 @@ static _Noreturn void become(const process_options *options, int *ends)
     close_from(PIPE_COUNT);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     lower_limit(RLIMIT_CORE, 0);
-    if (options->memory_size > 0) {
-        lower_limit(RLIMIT_DATA, options->memory_size);
+    if (spec->memory_size > 0) {
+        lower_limit(RLIMIT_DATA, spec->memory_size);
     }
     for (int number = 1; number < NSIG; number++) {
         signal(number, SIG_DFL);
@@ -77,9 +77,9 @@ static _Noreturn void become(const process_options *options, int *ends)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    environ = options->environment;
-    if (chdir(options->folder) == 0) {
-        execvp(options->program, options->arguments);
+    environ = spec->environment;
+    if (chdir(spec->folder) == 0) {
+        execvp(spec->program, spec->arguments);
     }
     int failure = errno;
     _exit(write(FAILURE_FILENO, &failure, sizeof failure) > 0 ? EXEC_FAILED : EXIT_FAILURE);
@@ -103,7 +103,7 @@ static int open_pipes(int *ours, int *theirs)
 }
 
 /* Signals wait meanwhile, or one of our handlers could run in the child. */
-static int fork_child(const process_options *options, int *theirs, pid_t *id)
+static int fork_child(const runner_spec *spec, int *theirs, pid_t *id)
 {
     sigset_t all;
     sigset_t before;
@@ -112,20 +112,20 @@ static int fork_child(const process_options *options, int *theirs, pid_t *id)
     *id = fork();
     int failure = *id < 0 ? errno : 0;
     if (*id == 0) {
-        become(options, theirs);
+        exec_child(spec, theirs);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return failure;
 }
 
-int process_start(const process_options *options, process *child)
+int process_start(const runner_spec *spec, process *child)
 {
     int ours[PIPE_COUNT] = {-1, -1, -1, -1};
     int theirs[PIPE_COUNT] = {-1, -1, -1, -1};
     pid_t id = -1;
     int failure = open_pipes(ours, theirs);
     if (failure == 0) {
-        failure = fork_child(options, theirs, &id);
+        failure = fork_child(spec, theirs, &id);
     }
     for (int index = 0; index < PIPE_COUNT; index++) {
         close_descriptor(&theirs[index]);

@@ -2,17 +2,9 @@
 #ifndef SERVER_VERIFY_PROCESS_H
 #define SERVER_VERIFY_PROCESS_H
 
-#include "proto/base/reason.h"
+#include "server/catalog/runner_spec.h"
 
 #include <sys/types.h>
-
-typedef struct process_options {
-    const char *program; /* looked up as a shell would, from `folder` and with `environment` */
-    char **arguments;    /* each list ends with NULL */
-    char **environment;
-    const char *folder;
-    uint64_t memory_size; /* RLIMIT_DATA, never above the inherited one; 0 leaves that */
-} process_options;
 
 /* Our ends of the pipes do not block. One that is closed is -1. */
 typedef struct process {
@@ -23,7 +15,7 @@ typedef struct process {
 } process;
 
 /* Returns 0, or the errno of what failed in either process. */
-int process_start(const process_options *options, process *child);
+int process_start(const runner_spec *spec, process *child);
 
 bool process_has_exited(const process *child);
 

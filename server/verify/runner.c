@@ -3,7 +3,6 @@
 
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
-#include "server/verify/runner_log.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -22,14 +21,14 @@ enum {
     TICK_MS = 100,
     LONGEST_TICK_MS = 1000,
     ANY_ANSWER_SIZE = 16 << 20,
-    CHATTER_PER_STEP = 256,
+    LOG_BYTES_PER_STEP = 256,
     ANSWER_DEPTH = 256,
     OUTGOING_PARTS = REQUEST_PARTS + 2
 };
 
 typedef enum line_state {
     AT_LINE_START,
-    IN_CHATTER,
+    IN_LOG_LINE,
     IN_ANSWER
 } line_state;
 
@@ -40,7 +39,7 @@ struct runner {
     int interrupt;
     int64_t last_id;
     line_state line;
-    bool sound;
+    bool usable;
     char chunk[CHUNK_SIZE]; /* on its way to the runner */
 };
 
@@ -63,7 +62,7 @@ static bool fail_with(runner *child, reason *why, reason_code code, const char *
 {
     char what[REASON_MESSAGE_SIZE];
     vsnprintf(what, sizeof what, format, values);
-    child->sound = false;
+    child->usable = false;
     return refuse(why, code, "the runner of %s %s", child->label, what);
 }
 
@@ -97,20 +96,20 @@ static void drain_errors(runner *child)
     }
 }
 
-static bool crashed(runner *child, const exchange *talk, reason *why)
+static bool crashed(runner *child, const exchange *pending, reason *why)
 {
     drain_errors(child);
     int status = process_end(&child->process);
     if (WIFEXITED(status)) {
         return fail(child, why, REASON_RUNNER_CRASHED, "exited with status %d before its %s",
-                    WEXITSTATUS(status), talk->awaited);
+                    WEXITSTATUS(status), pending->awaited);
     }
     if (WTERMSIG(status) == SIGKILL) {
         return fail(child, why, REASON_RUNNER_CRASHED,
-                    "was killed, or closed its output, before its %s", talk->awaited);
+                    "was killed, or closed its output, before its %s", pending->awaited);
     }
     return fail(child, why, REASON_RUNNER_CRASHED, "died of signal %d (%s) before its %s",
-                WTERMSIG(status), strsignal(WTERMSIG(status)), talk->awaited);
+                WTERMSIG(status), strsignal(WTERMSIG(status)), pending->awaited);
 }
 
 static void blank(char *text, size_t size, char unwanted)
@@ -123,59 +122,60 @@ static void blank(char *text, size_t size, char unwanted)
 
 /* Fills the chunk with what comes next: the parts with their line breaks blanked, then a line end.
  */
-static void stage(runner *child, exchange *talk)
+static void fill_chunk(runner *child, exchange *pending)
 {
     size_t size = 0;
-    while (talk->next_part < OUTGOING_PARTS && size < CHUNK_SIZE - 1) {
-        bytes *part = &talk->parts[talk->next_part];
+    while (pending->next_part < OUTGOING_PARTS && size < CHUNK_SIZE - 1) {
+        bytes *part = &pending->parts[pending->next_part];
         size_t taken = part->size < CHUNK_SIZE - 1 - size ? part->size : CHUNK_SIZE - 1 - size;
         if (taken > 0) {
             memcpy(child->chunk + size, part->data, taken);
             *part = (bytes){part->data + taken, part->size - taken};
             size += taken;
         }
-        talk->next_part += part->size == 0;
+        pending->next_part += part->size == 0;
     }
     blank(child->chunk, size, '\n');
     blank(child->chunk, size, '\r');
-    if (talk->next_part == OUTGOING_PARTS) {
+    if (pending->next_part == OUTGOING_PARTS) {
         child->chunk[size++] = '\n';
     }
-    talk->unsent = (bytes){child->chunk, size};
+    pending->unsent = (bytes){child->chunk, size};
 }
 
-static void send_some(runner *child, exchange *talk)
+static void send_some(runner *child, exchange *pending)
 {
-    if (talk->unsent.size == 0) {
-        stage(child, talk);
+    if (pending->unsent.size == 0) {
+        fill_chunk(child, pending);
     }
-    ssize_t size = write(child->process.input, talk->unsent.data, talk->unsent.size);
+    ssize_t size = write(child->process.input, pending->unsent.data, pending->unsent.size);
     if (size >= 0) {
-        talk->unsent = (bytes){talk->unsent.data + size, talk->unsent.size - (size_t)size};
-        talk->sent = talk->unsent.size == 0 && talk->next_part == OUTGOING_PARTS;
+        pending->unsent = (bytes){pending->unsent.data + size, pending->unsent.size - (size_t)size};
+        pending->sent = pending->unsent.size == 0 && pending->next_part == OUTGOING_PARTS;
     } else if (errno == EPIPE) {
         /* Whether it has crashed or merely stopped listening shows on its output. */
         close_descriptor(&child->process.input);
     }
 }
 
-/* Sorts output, which was read into the room after the answer so far, into answer and chatter. */
-static bool sort_output(runner *child, exchange *talk, char *at, const char *end, reason *why)
+/* Sorts output, which was read into the room after the answer so far, into the answer and lines for
+ * the log. */
+static bool sort_output(runner *child, exchange *pending, char *at, const char *end, reason *why)
 {
     while (at < end) {
         if (child->line == AT_LINE_START) {
-            child->line = *at == '{' ? IN_ANSWER : IN_CHATTER;
+            child->line = *at == '{' ? IN_ANSWER : IN_LOG_LINE;
         }
         char *line_end = memchr(at, '\n', (size_t)(end - at));
         size_t size = (size_t)((line_end != NULL ? line_end : end) - at);
-        if (child->line == IN_CHATTER) {
+        if (child->line == IN_LOG_LINE) {
             runner_log(LOG_INFO, child->label, (bytes){at, size});
-        } else if (talk->answered) {
+        } else if (pending->answered) {
             return runner_protocol_error(child, why, "wrote a line of JSON that nobody asked for");
         } else {
-            memmove(talk->answer->data + talk->answer->size, at, size);
-            talk->answer->size += size;
-            talk->answered = line_end != NULL;
+            memmove(pending->answer->data + pending->answer->size, at, size);
+            pending->answer->size += size;
+            pending->answered = line_end != NULL;
         }
         child->line = line_end != NULL ? AT_LINE_START : child->line;
         at += size + (line_end != NULL);
@@ -183,27 +183,27 @@ static bool sort_output(runner *child, exchange *talk, char *at, const char *end
     return true;
 }
 
-static bool receive_some(runner *child, exchange *talk, reason *why)
+static bool receive_some(runner *child, exchange *pending, reason *why)
 {
-    char *room = buffer_reserve(talk->answer, CHUNK_SIZE);
+    char *room = buffer_reserve(pending->answer, CHUNK_SIZE);
     if (room == NULL) {
-        child->sound = false;
+        child->usable = false;
         return refuse_out_of_memory(why);
     }
     ssize_t size = read(child->process.output, room, CHUNK_SIZE);
     if (size <= 0) {
-        return (size < 0 && (errno == EAGAIN || errno == EINTR)) || crashed(child, talk, why);
+        return (size < 0 && (errno == EAGAIN || errno == EINTR)) || crashed(child, pending, why);
     }
-    if ((uint64_t)size > talk->output_left || talk->answer->size > talk->answer_limit) {
+    if ((uint64_t)size > pending->output_left || pending->answer->size > pending->answer_limit) {
         return runner_protocol_error(child, why, "flooded its output instead of giving its %s",
-                                     talk->awaited);
+                                     pending->awaited);
     }
-    talk->output_left -= (uint64_t)size;
-    return sort_output(child, talk, room, room + size, why);
+    pending->output_left -= (uint64_t)size;
+    return sort_output(child, pending, room, room + size, why);
 }
 
 /* Waits up to `wait_ms` for any pipe and serves those that are ready. */
-static bool serve_pipes(runner *child, exchange *talk, int wait_ms, reason *why)
+static bool serve_pipes(runner *child, exchange *pending, int wait_ms, reason *why)
 {
     enum {
         INPUT,
@@ -212,7 +212,7 @@ static bool serve_pipes(runner *child, exchange *talk, int wait_ms, reason *why)
         INTERRUPT,
         COUNT
     };
-    struct pollfd watched[COUNT] = {[INPUT] = {talk->sent ? -1 : child->process.input, POLLOUT},
+    struct pollfd watched[COUNT] = {[INPUT] = {pending->sent ? -1 : child->process.input, POLLOUT},
                                     [OUTPUT] = {child->process.output, POLLIN},
                                     [ERRORS] = {child->process.errors, POLLIN},
                                     [INTERRUPT] = {child->interrupt, POLLIN}};
@@ -224,31 +224,31 @@ static bool serve_pipes(runner *child, exchange *talk, int wait_ms, reason *why)
         drain_errors(child);
     }
     if (watched[INPUT].revents != 0) {
-        send_some(child, talk);
+        send_some(child, pending);
     }
     if (watched[OUTPUT].revents != 0) {
-        return receive_some(child, talk, why);
+        return receive_some(child, pending, why);
     }
     /* A process that the runner started can keep the output open after the runner has gone. */
     if (ready == 0 && wait_ms > 0 && process_has_exited(&child->process) &&
         poll(&watched[OUTPUT], 1, 0) == 0) {
-        return crashed(child, talk, why);
+        return crashed(child, pending, why);
     }
     return true;
 }
 
-static bool await_line(runner *child, exchange *talk, runner_answer *answer, reason *why)
+static bool await_line(runner *child, exchange *pending, runner_answer *answer, reason *why)
 {
-    talk->answer = &answer->line;
-    buffer_clear(talk->answer);
+    pending->answer = &answer->line;
+    buffer_clear(pending->answer);
     int64_t spent_ms = 0;
-    for (int64_t before = monotonic_ms(); !talk->answered;) {
-        if ((double)spent_ms > talk->timeout_ms) {
+    for (int64_t before = monotonic_ms(); !pending->answered;) {
+        if ((double)spent_ms > pending->timeout_ms) {
             return fail(child, why, REASON_RUNNER_TIMEOUT, "%s %s within %.0f ms",
-                        talk->sent ? "gave no" : "did not read its input or give an", talk->awaited,
-                        talk->timeout_ms);
+                        pending->sent ? "gave no" : "did not read its input or give an",
+                        pending->awaited, pending->timeout_ms);
         }
-        if (!serve_pipes(child, talk, TICK_MS, why)) {
+        if (!serve_pipes(child, pending, TICK_MS, why)) {
             return false;
         }
         /* Time for which we were suspended is not held against the runner. */
@@ -256,29 +256,29 @@ static bool await_line(runner *child, exchange *talk, runner_answer *answer, rea
         spent_ms += now - before < LONGEST_TICK_MS ? now - before : LONGEST_TICK_MS;
         before = now;
     }
-    if (!talk->sent) {
+    if (!pending->sent) {
         return runner_protocol_error(child, why, "answered before it had read the request");
     }
-    reason flaw;
-    if (json_scan(buffer_bytes(talk->answer), ANSWER_DEPTH, &answer->root, &flaw)) {
+    reason json_error;
+    if (json_scan(buffer_bytes(pending->answer), ANSWER_DEPTH, &answer->root, &json_error)) {
         return true;
     }
-    return flaw.code == REASON_BUSY
+    return json_error.code == REASON_BUSY
                ? refuse_out_of_memory(why)
-               : runner_protocol_error(child, why, "wrote bad JSON as its %s: %s", talk->awaited,
-                                       flaw.message);
+               : runner_protocol_error(child, why, "wrote bad JSON as its %s: %s", pending->awaited,
+                                       json_error.message);
 }
 
 static bool await_greeting(runner *child, reason *why)
 {
-    exchange talk = {.awaited = "greeting",
-                     .sent = true,
-                     .timeout_ms = child->spec->startup_timeout_ms,
-                     .answer_limit = ANY_ANSWER_SIZE,
-                     .output_left = ANY_ANSWER_SIZE};
+    exchange pending = {.awaited = "greeting",
+                        .sent = true,
+                        .timeout_ms = child->spec->startup_timeout_ms,
+                        .answer_limit = ANY_ANSWER_SIZE,
+                        .output_left = ANY_ANSWER_SIZE};
     runner_answer greeting = {0};
     int64_t version = 0;
-    bool greeted = await_line(child, &talk, &greeting, why) &&
+    bool greeted = await_line(child, &pending, &greeting, why) &&
                    (json_read_integer(json_member(greeting.root, "protocol"), PROTOCOL_VERSION,
                                       PROTOCOL_VERSION, &version) ||
                     runner_protocol_error(child, why, "did not begin with {\"protocol\": %d}",
@@ -296,11 +296,11 @@ runner *runner_start(const runner_spec *spec, int interrupt, reason *why)
     }
     child->spec = spec;
     child->interrupt = interrupt;
-    child->sound = true;
+    child->usable = true;
     memcpy(child->label, spec->label, sizeof child->label);
-    int failure = process_start(&spec->process, &child->process);
+    int failure = process_start(spec, &child->process);
     if (failure != 0) {
-        fail(child, why, REASON_RUNNER_CRASHED, "cannot start: %s: %s", spec->process.arguments[0],
+        fail(child, why, REASON_RUNNER_CRASHED, "cannot start: %s: %s", spec->arguments[0],
              strerror(failure));
     }
     if (failure != 0 || !await_greeting(child, why)) {
@@ -315,15 +315,15 @@ bool runner_ask(runner *child, const runner_request *request, runner_answer *ans
     char opening[sizeof "{\"id\":-9223372036854775807,"];
     snprintf(opening, sizeof opening, "{\"id\":%" PRId64 ",", ++child->last_id);
     size_t limit = ANY_ANSWER_SIZE + request->answer_size;
-    exchange talk = {.awaited = "answer",
-                     .parts = {[0] = bytes_of(opening), [OUTGOING_PARTS - 1] = bytes_of("}")},
-                     .timeout_ms = child->spec->replay_timeout_ms +
-                                   child->spec->step_timeout_ms * request->steps,
-                     .answer_limit = limit,
-                     .output_left = limit + (uint64_t)request->steps * CHATTER_PER_STEP};
-    memcpy(talk.parts + 1, request->parts, sizeof request->parts);
-    send_some(child, &talk);
-    if (!await_line(child, &talk, answer, why)) {
+    exchange pending = {.awaited = "answer",
+                        .parts = {[0] = bytes_of(opening), [OUTGOING_PARTS - 1] = bytes_of("}")},
+                        .timeout_ms = child->spec->replay_timeout_ms +
+                                      child->spec->step_timeout_ms * request->steps,
+                        .answer_limit = limit,
+                        .output_left = limit + (uint64_t)request->steps * LOG_BYTES_PER_STEP};
+    memcpy(pending.parts + 1, request->parts, sizeof request->parts);
+    send_some(child, &pending);
+    if (!await_line(child, &pending, answer, why)) {
         return false;
     }
     static const char *const keys[] = {"id", "error"};
@@ -339,29 +339,29 @@ bool runner_ask(runner *child, const runner_request *request, runner_answer *ans
 
 bool runner_is_usable(const runner *child)
 {
-    return child->sound;
+    return child->usable;
 }
 
 bool runner_drain(runner *child)
 {
     buffer room = {0};
-    exchange talk = {.awaited = "next request",
-                     .sent = true,
-                     .output_left = CHUNK_SIZE,
-                     .answer = &room,
-                     .answered = true};
+    exchange pending = {.awaited = "next request",
+                        .sent = true,
+                        .output_left = CHUNK_SIZE,
+                        .answer = &room,
+                        .answered = true};
     reason why;
-    if (child->sound && !serve_pipes(child, &talk, 0, &why) && why.code != REASON_BUSY) {
+    if (child->usable && !serve_pipes(child, &pending, 0, &why) && why.code != REASON_BUSY) {
         runner_log(LOG_WARNING, child->label, bytes_of(why.message));
     }
     buffer_free(&room);
-    return child->sound;
+    return child->usable;
 }
 
 /* A runner's stderr closes when it exits, which spares us a timer in the usual case. */
-static bool await_exit(runner *child, int patience_ms)
+static bool await_exit(runner *child, int wait_ms)
 {
-    int64_t deadline = monotonic_ms() + patience_ms;
+    int64_t deadline = monotonic_ms() + wait_ms;
     while (!process_has_exited(&child->process)) {
         if (monotonic_ms() >= deadline) {
             return false;
@@ -376,10 +376,10 @@ static bool await_exit(runner *child, int patience_ms)
     return true;
 }
 
-bool runner_stop(runner *child, int patience_ms)
+bool runner_stop(runner *child, int wait_ms)
 {
     close_descriptor(&child->process.input);
-    bool exited = child->sound && await_exit(child, patience_ms);
+    bool exited = child->usable && await_exit(child, wait_ms);
     drain_errors(child);
     process_end(&child->process);
     free(child);

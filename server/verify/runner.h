@@ -2,24 +2,12 @@
 #ifndef SERVER_VERIFY_RUNNER_H
 #define SERVER_VERIFY_RUNNER_H
 
+#include "server/support/log.h"
 #include "server/verify/process.h"
 
-#include <stdatomic.h>
-
 enum {
-    RUNNER_LABEL_SIZE = 288,
     REQUEST_PARTS = 4
 };
-
-/* How to start the runner of one version of a game, and what it is allowed. */
-typedef struct runner_spec {
-    char label[RUNNER_LABEL_SIZE]; /* such as "pong 2" */
-    process_options process;
-    double startup_timeout_ms;
-    double replay_timeout_ms; /* for any request, beside what its steps add */
-    double step_timeout_ms;
-    atomic_bool fails_to_start;
-} runner_spec;
 
 typedef struct runner runner;
 
@@ -48,14 +36,17 @@ bool runner_ask(runner *child, const runner_request *request, runner_answer *ans
 bool runner_protocol_error(runner *child, reason *why, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Whether it has neither failed nor misspoken. */
+/* Whether it has neither failed nor broken the protocol. */
 bool runner_is_usable(const runner *child);
 
 /* Logs what a runner wrote between requests, without waiting. Returns runner_is_usable. */
 bool runner_drain(runner *child);
 
-/* Ends its input, gives a sound runner `patience_ms` to exit, and kills what is left of its group.
+/* Ends its input, gives a usable runner `wait_ms` to exit, and kills what is left of its group.
  * Returns whether it exited in time. */
-bool runner_stop(runner *child, int patience_ms);
+bool runner_stop(runner *child, int wait_ms);
+
+/* Logs each line that a runner wrote beside its answers. All runners share one rate limit. */
+void runner_log(log_level level, const char *label, bytes text);
 
 #endif

@@ -1,7 +1,5 @@
 /* A bucket of lines: deep enough for a stack trace, and slow to refill. */
-#include "server/verify/runner_log.h"
-
-#include "server/verify/process.h"
+#include "server/verify/runner.h"
 
 #include <pthread.h>
 #include <string.h>

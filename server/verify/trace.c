@@ -155,12 +155,12 @@ bool trace_replay(runner *child, const trace_request *request, trace *out, reaso
 {
     buffer head = {0};
     write_head(&head, request);
-    runner_request question = {
+    runner_request message = {
         .parts = {buffer_bytes(&head), request->start, bytes_of(",\"tape\":"), request->tape},
         .steps = request->steps,
         .answer_size = request->answer_size};
     bool answered =
-        head.failed ? refuse_out_of_memory(why) : runner_ask(child, &question, &out->answer, why);
+        head.failed ? refuse_out_of_memory(why) : runner_ask(child, &message, &out->answer, why);
     buffer_free(&head);
     if (answered && out->answer.error.data != NULL) {
         return runner_refused(child, out->answer.error, why);

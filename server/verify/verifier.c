@@ -21,8 +21,8 @@ enum {
     /* Idle runners: a few versions for each job, and one each for versions that are rarely seen. */
     IDLE_PER_JOB = 4,
     IDLE_EXTRA = 16,
-    TEND_MS = 500,
-    TENDS_PER_RETRY = 4
+    MAINTENANCE_MS = 500,
+    ROUNDS_PER_RETRY = 4
 };
 
 struct verifier {
@@ -32,8 +32,8 @@ struct verifier {
     pthread_mutex_t lock; /* for what follows */
     catalog *games;
     bool warm;
-    bool has_keeper;
-    pthread_t keeper;
+    bool has_maintainer;
+    pthread_t maintainer;
 };
 
 verifier_settings verifier_default_settings(void)
@@ -44,127 +44,133 @@ verifier_settings verifier_default_settings(void)
                                .jobs = available_processors()};
 }
 
-static bool set_up(verifier *judge, reason *why)
+catalog *catalog_load(const verifier_settings *settings, reason *why)
 {
-    verifier_settings *settings = &judge->settings;
-    if (judge->interrupt < 0 || sodium_init() < 0) {
+    catalog_sources sources = {settings->folders, settings->program, settings->no_builtin};
+    return catalog_read(&sources, why);
+}
+
+static bool set_up(verifier *self, reason *why)
+{
+    verifier_settings *settings = &self->settings;
+    if (self->interrupt < 0 || sodium_init() < 0) {
         return refuse(why, REASON_BUSY, "cannot set up the verifier: %s", strerror(errno));
     }
     settings->limits.memory = budget_create(settings->memory_size, settings->limits.expanded_size);
-    judge->pool = pool_create((size_t)settings->jobs * IDLE_PER_JOB + IDLE_EXTRA, judge->interrupt);
-    if (settings->limits.memory == NULL || judge->pool == NULL) {
+    self->pool = pool_create((size_t)settings->jobs * IDLE_PER_JOB + IDLE_EXTRA, self->interrupt);
+    if (settings->limits.memory == NULL || self->pool == NULL) {
         return refuse_out_of_memory(why);
     }
-    judge->games = catalog_load(settings, why);
-    if (judge->games == NULL) {
+    self->games = catalog_load(settings, why);
+    if (self->games == NULL) {
         return false;
     }
-    atomic_store(&judge->games->users, 1);
-    return settings->game == NULL || catalog_find_game(judge->games, settings->game) != NULL ||
+    atomic_store(&self->games->users, 1);
+    return settings->game == NULL || catalog_find_game(self->games, settings->game) != NULL ||
            refuse(why, REASON_UNKNOWN_GAME, "--game: there is no game called \"%s\"",
                   settings->game);
 }
 
 verifier *verifier_open(const verifier_settings *settings, reason *why)
 {
-    verifier *judge = calloc(1, sizeof *judge);
-    if (judge == NULL) {
+    verifier *self = calloc(1, sizeof *self);
+    if (self == NULL) {
         refuse_out_of_memory(why);
         return NULL;
     }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, runners' exits could not be awaited */
-    pthread_mutex_init(&judge->lock, NULL);
-    judge->settings = *settings;
-    judge->settings.limits.memory = NULL;
-    judge->interrupt = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (!set_up(judge, why)) {
-        verifier_close(judge);
+    pthread_mutex_init(&self->lock, NULL);
+    self->settings = *settings;
+    self->settings.limits.memory = NULL;
+    self->interrupt = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (!set_up(self, why)) {
+        verifier_close(self);
         return NULL;
     }
-    return judge;
+    return self;
 }
 
-void verifier_interrupt(verifier *judge)
+void verifier_interrupt(verifier *self)
 {
-    eventfd_write(judge->interrupt, 1);
+    eventfd_write(self->interrupt, 1);
 }
 
-void verifier_close(verifier *judge)
+void verifier_close(verifier *self)
 {
-    if (judge == NULL) {
+    if (self == NULL) {
         return;
     }
-    if (judge->has_keeper) {
-        verifier_interrupt(judge);
-        pthread_join(judge->keeper, NULL);
+    if (self->has_maintainer) {
+        verifier_interrupt(self);
+        pthread_join(self->maintainer, NULL);
     }
-    if (judge->games != NULL) {
-        verifier_release_catalog(judge, judge->games);
+    if (self->games != NULL) {
+        verifier_release_catalog(self, self->games);
     }
-    pool_destroy(judge->pool);
-    budget_destroy(judge->settings.limits.memory);
-    close_descriptor(&judge->interrupt);
-    pthread_mutex_destroy(&judge->lock);
-    free(judge);
+    pool_destroy(self->pool);
+    budget_destroy(self->settings.limits.memory);
+    close_descriptor(&self->interrupt);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
 }
 
-const verifier_settings *verifier_settings_of(const verifier *judge)
+const verifier_settings *verifier_settings_of(const verifier *self)
 {
-    return &judge->settings;
+    return &self->settings;
 }
 
-runner_pool *verifier_pool(verifier *judge)
+runner_pool *verifier_pool(verifier *self)
 {
-    return judge->pool;
+    return self->pool;
 }
 
-runner_counts verifier_runner_counts(verifier *judge)
+runner_counts verifier_runner_counts(verifier *self)
 {
-    return pool_counts(judge->pool);
+    return pool_counts(self->pool);
 }
 
-catalog *verifier_hold_catalog(verifier *judge)
+catalog *verifier_hold_catalog(verifier *self)
 {
-    pthread_mutex_lock(&judge->lock);
-    catalog *games = judge->games;
+    pthread_mutex_lock(&self->lock);
+    catalog *games = self->games;
     atomic_fetch_add(&games->users, 1);
-    pthread_mutex_unlock(&judge->lock);
+    pthread_mutex_unlock(&self->lock);
     return games;
 }
 
-void verifier_release_catalog(verifier *judge, catalog *games)
+void verifier_release_catalog(verifier *self, catalog *games)
 {
     if (atomic_fetch_sub(&games->users, 1) > 1) {
         return;
     }
     for (const catalog_game *game = games->games; game != NULL; game = game->next) {
         for (const catalog_version *each = game->versions; each != NULL; each = each->next) {
-            pool_forget(judge->pool, &each->runner);
+            pool_forget(self->pool, &each->runner);
         }
     }
     catalog_free(games);
 }
 
-static void warm_version(verifier *judge, const catalog_game *game, catalog_version *version,
+static void warm_version(verifier *self, const catalog_game *game, catalog_version *version,
                          log_level level)
 {
     reason why;
-    runner *child = pool_borrow(judge->pool, &version->runner, &why);
+    runner *child = pool_borrow(self->pool, &version->runner, &why);
     if (child != NULL) {
-        pool_return(judge->pool, &version->runner, child);
+        pool_return(self->pool, &version->runner, child);
     }
-    if (child == NULL || !placement_hash_all(judge->pool, game, version, &why)) {
+    if (child == NULL || !placement_hash_all(self->pool, game, version, &why)) {
         log_message(why.code == REASON_BUSY ? LOG_DEBUG : level, "%s", why.message);
     }
 }
 
-static void warm_catalog(verifier *judge, const catalog *games, bool only_failing)
+static void warm_catalog(verifier *self, const catalog *games, bool only_failing)
 {
     for (const catalog_game *game = games->games; game != NULL; game = game->next) {
         for (catalog_version *each = game->versions; each != NULL; each = each->next) {
             if (!only_failing || atomic_load(&each->runner.fails_to_start)) {
-                warm_version(judge, game, each, only_failing ? LOG_DEBUG : LOG_ERROR);
+                warm_version(self, game, each, only_failing ? LOG_DEBUG : LOG_ERROR);
             }
         }
     }
@@ -184,74 +190,74 @@ static bool runners_start(const catalog *games, reason *why)
 }
 
 /* A service that is not ready gets no requests, so nothing else would try its runners again. */
-static void *keep_runners(void *context)
+static void *maintain_runners(void *context)
 {
-    verifier *judge = context;
-    struct pollfd interrupt = {judge->interrupt, POLLIN};
-    for (unsigned tends = 1; poll(&interrupt, 1, TEND_MS) <= 0; tends++) {
-        pool_tend(judge->pool);
-        if (tends % TENDS_PER_RETRY == 0) {
-            catalog *games = verifier_hold_catalog(judge);
-            warm_catalog(judge, games, true);
-            verifier_release_catalog(judge, games);
+    verifier *self = context;
+    struct pollfd interrupt = {self->interrupt, POLLIN};
+    for (unsigned round = 1; poll(&interrupt, 1, MAINTENANCE_MS) <= 0; round++) {
+        pool_maintain(self->pool);
+        if (round % ROUNDS_PER_RETRY == 0) {
+            catalog *games = verifier_hold_catalog(self);
+            warm_catalog(self, games, true);
+            verifier_release_catalog(self, games);
         }
     }
     return NULL;
 }
 
-bool verifier_warm(verifier *judge)
+bool verifier_warm(verifier *self)
 {
-    catalog *games = verifier_hold_catalog(judge);
-    warm_catalog(judge, games, false);
-    verifier_release_catalog(judge, games);
+    catalog *games = verifier_hold_catalog(self);
+    warm_catalog(self, games, false);
+    verifier_release_catalog(self, games);
 
-    pthread_mutex_lock(&judge->lock);
-    judge->warm = true;
-    judge->has_keeper =
-        judge->has_keeper || pthread_create(&judge->keeper, NULL, keep_runners, judge) == 0;
-    pthread_mutex_unlock(&judge->lock);
+    pthread_mutex_lock(&self->lock);
+    self->warm = true;
+    self->has_maintainer = self->has_maintainer ||
+                           pthread_create(&self->maintainer, NULL, maintain_runners, self) == 0;
+    pthread_mutex_unlock(&self->lock);
     reason why;
-    return verifier_is_ready(judge, &why);
+    return verifier_is_ready(self, &why);
 }
 
-bool verifier_is_ready(verifier *judge, reason *why)
+bool verifier_is_ready(verifier *self, reason *why)
 {
-    pthread_mutex_lock(&judge->lock);
-    bool ready = judge->warm ? runners_start(judge->games, why)
-                             : refuse(why, REASON_BUSY, "the runners are starting");
-    pthread_mutex_unlock(&judge->lock);
+    pthread_mutex_lock(&self->lock);
+    bool ready = self->warm ? runners_start(self->games, why)
+                            : refuse(why, REASON_BUSY, "the runners are starting");
+    pthread_mutex_unlock(&self->lock);
     return ready;
 }
 
-bool verifier_reload(verifier *judge, reason *why)
+bool verifier_reload(verifier *self, reason *why)
 {
-    catalog *games = catalog_load(&judge->settings, why);
+    catalog *games = catalog_load(&self->settings, why);
     if (games == NULL) {
         return false;
     }
     atomic_store(&games->users, 1);
-    warm_catalog(judge, games, false);
+    warm_catalog(self, games, false);
     /* A catalog that works is never given up for one that does not. */
     reason present;
-    bool accepted = runners_start(games, why) || !verifier_is_ready(judge, &present);
+    bool accepted = runners_start(games, why) || !verifier_is_ready(self, &present);
     if (accepted) {
-        pthread_mutex_lock(&judge->lock);
-        catalog *old = judge->games;
-        judge->games = games;
+        pthread_mutex_lock(&self->lock);
+        catalog *old = self->games;
+        self->games = games;
         games = old;
-        pthread_mutex_unlock(&judge->lock);
+        pthread_mutex_unlock(&self->lock);
     }
-    verifier_release_catalog(judge, games);
+    verifier_release_catalog(self, games);
     return accepted;
 }
 
-bool verifier_look_up(verifier *judge, const char *game, const char *version,
-                      const char *level_hash, game_facts *facts, reason *why)
+bool verifier_look_up(verifier *self, const char *game, const char *version, const char *level_hash,
+                      game_facts *facts, reason *why)
 {
     placement_query query = {game, version, "", level_hash != NULL ? level_hash : ""};
     placement place;
-    catalog *games = verifier_hold_catalog(judge);
-    bool found = placement_find(games, judge->pool, &query, &place, why);
+    catalog *games = verifier_hold_catalog(self);
+    bool found = placement_find(games, self->pool, &query, &place, why);
     if (found) {
         *facts = (game_facts){.steps_per_second = place.game->steps_per_second};
         memcpy(facts->version, place.version->name, sizeof facts->version);
@@ -261,14 +267,14 @@ bool verifier_look_up(verifier *judge, const char *game, const char *version,
         snprintf(facts->level, sizeof facts->level, "%.*s", (int)name.size, name.data);
         snprintf(facts->level_hash, sizeof facts->level_hash, "%s", place.level_hash);
     }
-    verifier_release_catalog(judge, games);
+    verifier_release_catalog(self, games);
     return found;
 }
 
-void verifier_write_games(verifier *judge, buffer *out)
+void verifier_write_games(verifier *self, buffer *out)
 {
     /* Under the lock rather than held, as the last to release a catalog waits for its runners. */
-    pthread_mutex_lock(&judge->lock);
-    catalog_write(judge->games, out);
-    pthread_mutex_unlock(&judge->lock);
+    pthread_mutex_lock(&self->lock);
+    catalog_write(self->games, out);
+    pthread_mutex_unlock(&self->lock);
 }

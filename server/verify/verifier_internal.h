@@ -5,12 +5,12 @@
 #include "server/verify/placement.h"
 
 /* The current catalog, which stays valid until it is released, whatever is reloaded meanwhile. */
-catalog *verifier_hold_catalog(verifier *judge);
-void verifier_release_catalog(verifier *judge, catalog *games);
+catalog *verifier_hold_catalog(verifier *self);
+void verifier_release_catalog(verifier *self, catalog *games);
 
-runner_pool *verifier_pool(verifier *judge);
+runner_pool *verifier_pool(verifier *self);
 
 /* What to look for to place a demo; `game`, or else the settings', stands in if it names none. */
-placement_query verifier_query(const verifier *judge, const demo *run, const char *game);
+placement_query verifier_query(const verifier *self, const demo *recording, const char *game);
 
 #endif

@@ -22,9 +22,9 @@ static const char DEMO[] =
 
 static bytes output;
 
-int start_pretence(const process_options *options, process *child) __asm__("__wrap_process_start");
+int start_pretence(const runner_spec *spec, process *child) __asm__("__wrap_process_start");
 
-int start_pretence(const process_options *options, process *child)
+int start_pretence(const runner_spec *spec, process *child)
 {
     (void)options;
     int ends[2];

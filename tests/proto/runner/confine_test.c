@@ -1,6 +1,6 @@
 /* What a confined runner can and cannot do. The child only makes system calls and exits, since the
  * sanitizers' own runtime does not survive confinement. */
-#include "proto/runner/confine.h"
+#include "proto/runner/request.h"
 
 #include <errno.h>
 #include <fcntl.h>

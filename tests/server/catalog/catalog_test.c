@@ -1,7 +1,6 @@
 /* Level patterns and names, and the number of processors that a cgroup allows. */
 #include "proto/base/file.h"
 #include "server/catalog/catalog.h"
-#include "server/catalog/level_pattern.h"
 #include "server/support/processors.h"
 
 #include <stdio.h>

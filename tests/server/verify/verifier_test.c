@@ -35,20 +35,20 @@ static verifier *open_verifier(void)
 static buffer make_demo(const char *played, const char *submitted, const char *claim)
 {
     static const char asked[] = "{\"digestsAt\":[2,3],\"trail\":true,\"sections\":true}";
-    verifier *judge = open_verifier();
+    verifier *self = open_verifier();
     char hash[DEMO_NAME_SIZE];
     buffer text = {0};
-    assert_true(verifier_warm(judge));
-    verifier_write_games(judge, &text);
+    assert_true(verifier_warm(self));
+    verifier_write_games(self, &text);
     const char *tower = strstr(text.data, "{\"name\":\"tower\"");
     assert_true(json_read_text(json_member(bytes_of(tower), "levelHash"), hash, sizeof hash));
 
-    demo run = {.labels = {"climb", .level = "tower"}, .tape = bytes_of(played), .steps = 3};
-    memcpy(run.labels.level_hash, hash, sizeof hash);
+    demo recording = {.labels = {"climb", .level = "tower"}, .tape = bytes_of(played), .steps = 3};
+    memcpy(recording.labels.level_hash, hash, sizeof hash);
     buffer reply = {0};
     reason why;
-    assert_true(
-        verifier_replay(judge, &run, &(replay_options){.members = bytes_of(asked)}, &reply, &why));
+    assert_true(verifier_replay(self, &recording, &(replay_options){.members = bytes_of(asked)},
+                                &reply, &why));
     buffer_clear(&text);
     buffer_printf(
         &text,
@@ -66,7 +66,7 @@ static buffer make_demo(const char *played, const char *submitted, const char *c
     assert_true(compression_pack(COMPRESSION_ZSTD, buffer_bytes(&text), &packed, &why));
     buffer_free(&text);
     buffer_free(&reply);
-    verifier_close(judge);
+    verifier_close(self);
     return packed;
 }
 
@@ -77,23 +77,23 @@ static const char TURN[] = "{\"seed\":1,\"frames\":[{\"sy\":1},{\"sx\":1},{}]}";
  */
 static bool verify_failing(bytes upload, const verify_options *options, long failing, buffer *json)
 {
-    verdict judged = {0};
+    verdict outcome = {0};
     failing_begin(failing);
-    verifier *judge = open_verifier();
-    if (judge != NULL) {
-        verify_demo(judge, upload, options, &judged);
+    verifier *self = open_verifier();
+    if (self != NULL) {
+        verify_demo(self, upload, options, &outcome);
     }
     bool failed = failing_end();
     buffer_clear(json);
-    if (judged.kind != VERDICT_ERROR) {
-        verdict_write(json, NULL, &judged);
+    if (outcome.kind != VERDICT_ERROR) {
+        verdict_write(json, NULL, &outcome);
     }
-    if (judge != NULL) {
-        assert_int_equal(budget_used(verifier_settings_of(judge)->limits.memory), 0);
-        assert_int_equal(verifier_runner_counts(judge).busy, 0);
+    if (self != NULL) {
+        assert_int_equal(budget_used(verifier_settings_of(self)->limits.memory), 0);
+        assert_int_equal(verifier_runner_counts(self).busy, 0);
     }
-    verdict_free(&judged);
-    verifier_close(judge);
+    verdict_free(&outcome);
+    verifier_close(self);
     return failed;
 }
 
@@ -129,7 +129,7 @@ static void each_failed_allocation_gives_an_error_or_the_right_verdict(void **un
 }
 
 typedef struct workload {
-    verifier *judge;
+    verifier *self;
     bytes upload;
     atomic_int outcomes[REASON_COUNT];
 } workload;
@@ -138,10 +138,10 @@ static void *verify_rounds(void *context)
 {
     workload *work = context;
     for (int round = 0; round < ROUNDS; round++) {
-        verdict judged;
-        verify_demo(work->judge, work->upload, NULL, &judged);
-        work->outcomes[judged.reason.code] += judged.kind != VERDICT_DIVERGED;
-        verdict_free(&judged);
+        verdict outcome;
+        verify_demo(work->self, work->upload, NULL, &outcome);
+        work->outcomes[outcome.reason.code] += outcome.kind != VERDICT_DIVERGED;
+        verdict_free(&outcome);
     }
     return NULL;
 }
@@ -154,7 +154,7 @@ static void verify_on_threads(workload *work, int reloads)
     }
     reason why;
     for (int reload = 0; reload < reloads; reload++) {
-        assert_true(verifier_reload(work->judge, &why));
+        assert_true(verifier_reload(work->self, &why));
     }
     for (int index = 0; index < THREADS; index++) {
         pthread_join(threads[index], NULL);
@@ -170,15 +170,15 @@ static void reloads_drop_no_verification_and_leave_no_runner(void **unused)
     assert_int_equal(work.outcomes[REASON_NONE], THREADS * ROUNDS);
 
     reason why;
-    assert_true(verifier_reload(work.judge, &why));
+    assert_true(verifier_reload(work.self, &why));
     size_t games = 0;
     while (builtin_games[games].game != NULL) {
         games++;
     }
-    runner_counts counts = verifier_runner_counts(work.judge);
+    runner_counts counts = verifier_runner_counts(work.self);
     assert_int_equal(counts.idle, games);
     assert_int_equal(counts.busy + counts.restarts, 0);
-    verifier_close(work.judge);
+    verifier_close(work.self);
     buffer_free(&upload);
 }
 
@@ -198,22 +198,22 @@ static void decoding_waits_its_turn_when_uploads_hold_all_they_may(void **unused
     assert_true(compression_pack(COMPRESSION_GZIP, (bytes){spaces, SIZE}, &upload, &why));
 
     workload work = {verifier_open(&settings, &why), buffer_bytes(&upload)};
-    budget *memory = verifier_settings_of(work.judge)->limits.memory;
+    budget *memory = verifier_settings_of(work.self)->limits.memory;
     assert_true(budget_take(memory, 2 * SIZE));
     assert_false(budget_take(memory, 1));
     verify_on_threads(&work, 0);
     assert_int_equal(work.outcomes[REASON_MALFORMED], THREADS * ROUNDS);
     assert_int_equal(budget_used(memory), 2 * SIZE);
-    verifier_close(work.judge);
+    verifier_close(work.self);
     buffer_free(&upload);
 }
 
 static verdict fingerprinted(const char *frames)
 {
-    demo run = {.frames = bytes_of(frames), .steps = 9};
-    verdict judged = {.result.end_step = 3, .steps_per_second = 30};
-    fingerprint_run(&run, &(trace){0}, &judged);
-    return judged;
+    demo recording = {.frames = bytes_of(frames), .steps = 9};
+    verdict outcome = {.result.end_step = 3, .steps_per_second = 30};
+    fingerprint_run(&recording, &(trace){0}, &outcome);
+    return outcome;
 }
 
 static void fingerprint_follows_what_was_done_through_the_end_step(void **unused)
