@@ -9,23 +9,20 @@ OBJCOPY ?= objcopy
 
 # Games embed the public structs, so each release has a name of its own until those settle.
 SHARED_NAME := librunproof.so.$(basename $(VERSION))
-PUBLIC_NAMES := rp_[a-z]*
 PUBLIC_HEADERS := $(wildcard sim/include/runproof/*.h proto/include/runproof/*.h)
 LIBRARY_NEEDS := libcjson libzstd zlib libseccomp
 
 # objcopy cannot hide a name within link-time-optimised code.
 VARIANTS += library
 FLAGS_library = $(CFLAGS) -fPIC -fno-semantic-interposition -fno-lto -ffunction-sections \
-                -fdata-sections
+                -fdata-sections -fvisibility=hidden -DRP_BUILDING_SHARED
 LIBRARY_OBJECTS = $(call objects,library,$(SIM_SOURCES) $(PROTO_SOURCES))
 
-# One object, so that the internal names can be made local and never meet a game's own. What no
-# public function reaches, such as reading demos, is left out with the libraries it needs.
+# One object, so that every name without RP_API can be made local and never meet a game's own. What
+# no public function reaches, such as reading demos, is left out with the libraries it needs.
 $(BUILD)/librunproof.o: $(LIBRARY_OBJECTS)
-	@$(CC) -r -nostdlib -Wl,--gc-sections $^ -o $@ \
-	    $$(nm -gP --defined-only $^ | sed -n 's/^\($(PUBLIC_NAMES)[^ ]*\) .*/-u \1/p')
-	@$(OBJCOPY) --wildcard --keep-global-symbol='$(PUBLIC_NAMES)' --strip-unneeded \
-	    --keep-section='.debug_*' $@
+	@$(CC) -r -nostdlib -Wl,--gc-sections,--gc-keep-exported $^ -o $@
+	@$(OBJCOPY) --localize-hidden --strip-unneeded --keep-section='.debug_*' $@
 
 $(BUILD)/librunproof.a: $(BUILD)/librunproof.o
 	@rm -f $@

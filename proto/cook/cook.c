@@ -5,8 +5,8 @@
 
 static void write_block(const cooker *cook, buffer *block)
 {
-    cook_put_word(block, RP__LEVEL_MAGIC);
-    cook_put_word(block, RP__LEVEL_VERSION);
+    cook_put_word(block, RP_LEVEL_MAGIC);
+    cook_put_word(block, RP_LEVEL_VERSION);
     cook_put_word(block, cook->scene_count);
     for (uint32_t i = 0; i < cook->scene_count; i++) {
         cook_put_word(block, cook->scenes[i]->kept_count);
@@ -19,38 +19,38 @@ static void write_block(const cooker *cook, buffer *block)
 }
 
 /* A rule may speak of an entity in any scene. */
-static const cook_entity *entity_of(const rp_findings *findings, const rp_placement *placement)
+static const cook_entity *entity_of(const cooker *cook, const rp_rule_finding *finding)
 {
-    const cooker *cook = findings->context;
-    for (uint32_t i = 0; placement && i < cook->scene_count; i++) {
-        uintptr_t offset = (uintptr_t)placement - (uintptr_t)findings->level->scenes[i].entities;
-        if (offset / sizeof *placement < cook->scenes[i]->kept_count) {
-            return cook->scenes[i]->kept[offset / sizeof *placement];
+    for (uint32_t i = 0; finding->entity && i < cook->scene_count; i++) {
+        uintptr_t offset =
+            (uintptr_t)finding->entity - (uintptr_t)finding->level->scenes[i].entities;
+        if (offset / sizeof(rp_placement) < cook->scenes[i]->kept_count) {
+            return cook->scenes[i]->kept[offset / sizeof(rp_placement)];
         }
     }
     return NULL;
 }
 
 /* Places what one of the game's rules has found in the JSON. */
-static void report_rule(const rp_findings *findings, bool is_error, const rp_placement *placement,
-                        const char *key, const char *message)
+static void report_rule(void *context, const rp_rule_finding *finding)
 {
-    cooker *cook = findings->context;
-    const cook_entity *entity = entity_of(findings, placement);
+    cooker *cook = context;
+    const char *key = finding->key;
+    const cook_entity *entity = entity_of(cook, finding);
     if (entity && entity->has_error) {
         return; /* the rule saw a stand-in for what is wrong with it */
     }
-    bytes whole = entity ? entity->row->object : cook->scenes[findings->scene]->file->root;
+    bytes whole = entity ? entity->row->object : cook->scenes[finding->scene]->file->root;
     bytes part = {0};
     if (key) {
         part = entity ? cook_row_property(entity->row, key) : part;
         part = part.data ? part : json_member(whole, key);
     }
     cook->subject = entity ? entity->row : NULL;
-    if (is_error) {
-        cook_error(cook, part.data ? part : whole, "%s", message);
+    if (finding->is_error) {
+        cook_error(cook, part.data ? part : whole, "%s", finding->message);
     } else {
-        cook_warn(cook, part.data ? part : whole, "%s", message);
+        cook_warn(cook, part.data ? part : whole, "%s", finding->message);
     }
     cook->subject = NULL;
 }
@@ -65,23 +65,15 @@ static bool open_and_validate(cooker *cook, rp_cooked *cooked, rp_error *error)
     if (block.failed || cook->out_of_memory) {
         return rp_fail_out_of_memory(error);
     }
-    cooked->level = rp__level_read(cook->game, block.data, block.size, error);
-    if (!cooked->level) {
-        return false;
-    }
-    rp_findings findings = {.game = cook->game,
-                            .level = cooked->level,
-                            .want_warnings = cook->want_warnings,
-                            .report = report_rule,
-                            .context = cook};
-    rp__level_validate(&findings);
-    return true;
+    cooked->level = rp_level_inspect(cook->game, block.data, block.size, cook->want_warnings,
+                                     report_rule, cook, error);
+    return cooked->level != NULL;
 }
 
 static bool cook_files(cooker *cook, const char *path, rp_cooked *cooked, rp_error *error)
 {
     cook_file *file = NULL;
-    if (!rp__kinds_check(cook->game, error) || cook_read(cook, path, &file, error) != RP_READ_OK) {
+    if (!rp_kinds_check(cook->game, error) || cook_read(cook, path, &file, error) != RP_READ_OK) {
         return false;
     }
     cook_parse(cook, file);

@@ -8,7 +8,7 @@
 
 #include "proto/json/read.h"
 #include "runproof/cook.h"
-#include "sim/world/level_block.h"
+#include "runproof/level_format.h"
 
 #define COOK_PRINTF(text, first) __attribute__((format(printf, text, first)))
 

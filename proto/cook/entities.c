@@ -24,7 +24,7 @@ static void warn_of_unknown_type(cooker *cook, const cook_row *row)
 static bool read_entity(cooker *cook, const cook_scene *scene, cook_entity *entity)
 {
     cook_row *row = entity->row;
-    uint32_t kind_index = rp__kind_named(cook->game, row->type);
+    uint32_t kind_index = rp_kind_find(cook->game, row->type);
     if (kind_index == RP_NOWHERE) {
         warn_of_unknown_type(cook, row);
         return false;

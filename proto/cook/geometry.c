@@ -53,7 +53,7 @@ static const char *read_surface(cooker *cook, const bytes *values)
     bytes material = cook_typed(cook, values[BRUSH_MATERIAL], JSON_STRING);
     const char *name = cook_text(cook, surface.data ? surface : material);
     name = name ? name : "default";
-    return rp__surface_named(cook->game, name) == RP_NOWHERE ? "" : name;
+    return rp_surface_find(cook->game, name) == RP_NOWHERE ? "" : name;
 }
 
 static bool read_box(cooker *cook, bytes brush, const bytes *values, bool is_solid, rp_box *box)
@@ -70,7 +70,7 @@ static bool read_box(cooker *cook, bytes brush, const bytes *values, bool is_sol
         return false;
     }
     *box = rp_box_around(at, rp_scale(size, 0.5f));
-    if (!rp__box_has_volume(*box)) {
+    if (!rp_box_has_volume(*box)) {
         const char *message =
             "the brush is degenerate: it must be thicker than 0 in every direction";
         if (is_solid) {
@@ -78,7 +78,7 @@ static bool read_box(cooker *cook, bytes brush, const bytes *values, bool is_sol
         }
         cook_warn(cook, values[BRUSH_SIZE], "%s", message);
     }
-    if (is_solid && !(rp__is_in_level(box->min) && rp__is_in_level(box->max))) {
+    if (is_solid && !(rp_point_is_in_level(box->min) && rp_point_is_in_level(box->max))) {
         return cook_error(cook, brush, "goes beyond the level's extent of %d m",
                           (int)RP_LEVEL_EXTENT);
     }
@@ -176,7 +176,7 @@ static bool add_triangle(void *context, const glb_point corners[3], reason *why)
                       MOST_TRIANGLES);
     }
     rp_triangle triangle = {points[least], points[(least + 1) % 3], points[(least + 2) % 3]};
-    if (rp__triangle_has_area(&triangle)) {
+    if (rp_triangle_has_area(&triangle)) {
         buffer_append(&list->triangles, &triangle, sizeof triangle);
     }
     return true;

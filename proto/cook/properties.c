@@ -87,7 +87,7 @@ static outcome read_vector(const reading *in)
         }
     }
     cook_put_vector(in->words, value);
-    rp__property_default(property, in->row->at, &usual);
+    rp_property_default(property, in->row->at, &usual);
     return read_as(value.x == usual.x && value.y == usual.y && value.z == usual.z);
 }
 
@@ -111,7 +111,7 @@ static outcome read_key(const reading *in)
     if (result == READ_DEFAULT && in->property->required) {
         return WRONG_TYPE;
     }
-    if (result == READ && !rp__key_bit(in->cook->key_colors, cook_text(in->cook, in->json))) {
+    if (result == READ && !rp_key_color_add(in->cook->key_colors, cook_text(in->cook, in->json))) {
         cook_error(in->cook, in->json, "a level has at most %d key colours", RP_MAX_KEY_COLORS);
         return REFUSED;
     }
@@ -134,7 +134,7 @@ static outcome read_variety(const reading *in)
     if (!name) {
         return WRONG_TYPE;
     }
-    uint32_t index = rp__property_value_named(in->property, name);
+    uint32_t index = rp_property_find_name(in->property, name);
     if (index == RP_NOWHERE) {
         cook_warn(in->cook, in->json,
                   "%s does not know \"%s\", so the entity is skipped; it knows %s",
@@ -148,9 +148,9 @@ static outcome read_variety(const reading *in)
 /* In the order of their names, which neither the level nor the game's table can change. */
 static void put_flags(const reading *in, uint32_t flags)
 {
-    const char *sorted[RP__MAX_FLAGS];
+    const char *sorted[RP_MAX_FLAGS];
     uint32_t count = 0;
-    for (uint32_t bit = 0; bit < RP__MAX_FLAGS; bit++) {
+    for (uint32_t bit = 0; bit < RP_MAX_FLAGS; bit++) {
         if (flags >> bit & 1) {
             const char *name = rp_property_name(in->property, bit);
             uint32_t at = count++;
@@ -176,7 +176,7 @@ static outcome read_flags(const reading *in)
     json_cursor cursor = json_enter(in->json);
     for (bytes item; json_next_item(&cursor, &item);) {
         const char *name = cook_text(in->cook, item);
-        uint32_t bit = name ? rp__property_value_named(in->property, name) : RP_NOWHERE;
+        uint32_t bit = name ? rp_property_find_name(in->property, name) : RP_NOWHERE;
         if (bit == RP_NOWHERE) {
             are_known = cook_error(in->cook, item, "there is no flag %.*s; the flags are %s",
                                    (int)item.size, item.data, list_names(in));
@@ -313,7 +313,7 @@ static void warn_of_misspellings(cooker *cook, const rp_kind *kind, const cook_r
 
 bool cook_properties(cooker *cook, const rp_kind *kind, cook_entity *entity)
 {
-    /* Varieties come first: the rest of an entity that is skipped for one is not ours to judge. */
+    /* Varieties come first: the rest of an entity that is skipped for one is not ours to check. */
     for (const rp_property *each = kind->properties; each && each->member; each++) {
         if (each->type == RP_PROPERTY_TYPE_VARIETY && !read_property(cook, entity, each)) {
             return false;

@@ -102,7 +102,7 @@ static bool place_row(cooker *cook, cook_row *row, bytes at, bytes yaw)
     find_change(row->overrides, "at", &at);
     find_change(row->overrides, "yaw", &yaw);
     cook_point(cook, at, &row->at);
-    cook_float(cook, yaw, -RP__MAX_YAW, RP__MAX_YAW, &row->yaw);
+    cook_float(cook, yaw, -RP_MAX_YAW, RP_MAX_YAW, &row->yaw);
     const cook_row *instance = row->instance;
     if (!instance) {
         return true;
@@ -113,7 +113,7 @@ static bool place_row(cooker *cook, cook_row *row, bytes at, bytes yaw)
     rp_vec3 turned = rp_vec(cosine * own.x + sine * own.z, own.y, cosine * own.z - sine * own.x);
     row->at = rp_add(rp_add(instance->at, turned), rp_vec(0, 0, 0));
     row->yaw += instance->yaw;
-    if (!rp__is_in_level(row->at) || rp_abs(row->yaw) > RP__MAX_YAW) {
+    if (!rp_point_is_in_level(row->at) || rp_abs(row->yaw) > RP_MAX_YAW) {
         return cook_error(cook, row->object, "its instance puts it beyond the level's extent");
     }
     return true;

@@ -92,9 +92,9 @@ static void write_gravity(cooker *cook, const bytes *values, uint32_t version, b
     float downward = 0;
     rp_vec3 vector;
     if (!cook_read_vector(cook, value, &vector)) {
-        cook_float(cook, value, 0, RP__MAX_GRAVITY, &downward);
-    } else if (vector.x != 0 || vector.z != 0 || vector.y > 0 || vector.y < -RP__MAX_GRAVITY) {
-        cook_error(cook, value, "must point straight down, and be at most %d", RP__MAX_GRAVITY);
+        cook_float(cook, value, 0, RP_MAX_GRAVITY, &downward);
+    } else if (vector.x != 0 || vector.z != 0 || vector.y > 0 || vector.y < -RP_MAX_GRAVITY) {
+        cook_error(cook, value, "must point straight down, and be at most %d", RP_MAX_GRAVITY);
     } else {
         downward = -vector.y;
     }

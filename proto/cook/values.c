@@ -101,7 +101,7 @@ bool cook_point(cooker *cook, bytes value, rp_vec3 *out)
     if (!cook_read_vector(cook, value, &point)) {
         return cook_error(cook, value, "must be three numbers, such as [0, 1, 0]");
     }
-    if (!rp__is_in_level(point)) {
+    if (!rp_point_is_in_level(point)) {
         return cook_error(cook, value, "goes beyond the level's extent of %d m",
                           (int)RP_LEVEL_EXTENT);
     }

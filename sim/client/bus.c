@@ -1,4 +1,4 @@
-/* Commands between two threads: the handshake, the lanes, and serving the game's side. */
+/* Commands between two threads: the handshake, the rings, and serving the game's side. */
 #include "runproof/bus.h"
 
 #include "../core/core.h"
@@ -13,13 +13,13 @@ enum {
     LARGEST_RING = 1 << 30
 };
 
-typedef enum lane {
-    LANE_CHANGES,
-    LANE_QUERIES,
-    LANE_REPLIES,
-    LANE_INTERFACE,
-    LANE_COUNT
-} lane;
+typedef enum ring_id {
+    RING_CHANGES,
+    RING_QUERIES,
+    RING_REPLIES,
+    RING_INTERFACE,
+    RING_COUNT
+} ring_id;
 
 /* In front of each message's packed values. */
 typedef struct header {
@@ -50,7 +50,7 @@ struct rp_port {
 };
 
 struct rp_bus {
-    rp__ring lanes[LANE_COUNT];
+    rp__ring rings[RING_COUNT];
     rp_port ports[2];
 };
 
@@ -63,16 +63,16 @@ rp_bus *rp_bus_create(uint32_t ring_size, rp_error *error)
         return NULL;
     }
     rp_bus *bus = calloc(1, sizeof *bus);
-    uint8_t *memory = calloc(LANE_COUNT, size);
+    uint8_t *memory = calloc(RING_COUNT, size);
     if (bus == NULL || memory == NULL) {
         free(bus);
         free(memory);
         rp_fail_out_of_memory(error);
         return NULL;
     }
-    for (size_t i = 0; i < LANE_COUNT; i++) {
-        bus->lanes[i].data = memory + i * size;
-        bus->lanes[i].size = size;
+    for (size_t i = 0; i < RING_COUNT; i++) {
+        bus->rings[i].data = memory + i * size;
+        bus->rings[i].size = size;
     }
     return bus;
 }
@@ -80,17 +80,17 @@ rp_bus *rp_bus_create(uint32_t ring_size, rp_error *error)
 void rp_bus_destroy(rp_bus *bus)
 {
     if (bus != NULL) {
-        free(bus->lanes[0].data);
+        free(bus->rings[0].data);
         free(bus);
     }
 }
 
-static lane lane_of_command(const rp_command *command)
+static ring_id ring_of_command(const rp_command *command)
 {
     if (command->apply != NULL) {
-        return LANE_CHANGES;
+        return RING_CHANGES;
     }
-    return command->query != NULL ? LANE_QUERIES : LANE_INTERFACE;
+    return command->query != NULL ? RING_QUERIES : RING_INTERFACE;
 }
 
 static uint64_t mix(uint64_t hash, const char *name, uint32_t type, uint32_t width)
@@ -121,7 +121,7 @@ rp_port *rp_bus_connect(rp_bus *bus, rp_side side, const rp_command *commands, r
     port->side = side;
     port->commands = commands;
     for (uint32_t i = 0; i < port->command_count; i++) {
-        port->schema = mix(port->schema, commands[i].name, lane_of_command(&commands[i]), 0);
+        port->schema = mix(port->schema, commands[i].name, ring_of_command(&commands[i]), 0);
         port->schema = mix_parameters(port->schema, commands[i].parameters);
         port->schema = mix_parameters(port->schema, commands[i].reply);
     }
@@ -149,12 +149,12 @@ static const rp_parameter *table_of(const rp_port *port, const rp_message *messa
     return message->is_reply ? command->reply : command->parameters;
 }
 
-static lane lane_of(const rp_port *port, const rp_message *message)
+static ring_id ring_of(const rp_port *port, const rp_message *message)
 {
     if (port->side == RP_SIDE_GAME) {
-        return LANE_INTERFACE;
+        return RING_INTERFACE;
     }
-    return message->is_reply ? LANE_REPLIES : lane_of_command(&port->commands[message->command]);
+    return message->is_reply ? RING_REPLIES : ring_of_command(&port->commands[message->command]);
 }
 
 static bool measure(const rp_port *port, const rp_message *message, uint64_t *sizes,
@@ -164,7 +164,7 @@ static bool measure(const rp_port *port, const rp_message *message, uint64_t *si
         return rp_fail(error, "there is no command number %u", message->command);
     }
     const rp_command *command = &port->commands[message->command];
-    bool game_asks = lane_of_command(command) == LANE_INTERFACE;
+    bool game_asks = ring_of_command(command) == RING_INTERFACE;
     if (((port->side == RP_SIDE_GAME) == game_asks) == message->is_reply) {
         return rp_fail(error, "\"%s\" goes the other way", command->name);
     }
@@ -176,7 +176,7 @@ static bool measure(const rp_port *port, const rp_message *message, uint64_t *si
     if (!rp_parameters_pack(table_of(port, message), message->values, packed, &size)) {
         return rp_fail(error, "\"%s\" has a value that does not fit its parameter", command->name);
     }
-    sizes[lane_of(port, message)] += sizeof(header) + size;
+    sizes[ring_of(port, message)] += sizeof(header) + size;
     return true;
 }
 
@@ -187,22 +187,22 @@ static void put(rp_port *port, const rp_message *message)
     uint32_t size = 0;
     rp_parameters_pack(table_of(port, message), message->values, packed, &size);
     header head = {message->tag, (uint16_t)size, (uint8_t)message->command, message->is_reply};
-    rp__ring *ring = &port->bus->lanes[lane_of(port, message)];
+    rp__ring *ring = &port->bus->rings[ring_of(port, message)];
     rp__ring_put(ring, &head, sizeof head);
     rp__ring_put(ring, packed, size);
 }
 
-static bool has_room(rp_port *port, lane which, uint64_t size)
+static bool has_room(rp_port *port, ring_id which, uint64_t size)
 {
     uint32_t promised = port->promise_count * LARGEST_MESSAGE;
-    return size + promised <= rp__ring_room(&port->bus->lanes[which]);
+    return size + promised <= rp__ring_room(&port->bus->rings[which]);
 }
 
 static rp_bus_status check_room(rp_port *port, const uint64_t *sizes, rp_error *error)
 {
-    uint32_t ring_size = port->bus->lanes[0].size;
+    uint32_t ring_size = port->bus->rings[0].size;
     rp_bus_status status = RP_BUS_OK;
-    for (lane i = 0; i < LANE_COUNT; i++) {
+    for (ring_id i = 0; i < RING_COUNT; i++) {
         if (sizes[i] > ring_size) {
             rp_fail(error, "the batch takes %g bytes, and a ring holds %u", (double)sizes[i],
                     ring_size);
@@ -219,7 +219,7 @@ static rp_bus_status check_room(rp_port *port, const uint64_t *sizes, rp_error *
 rp_bus_status rp_port_send(rp_port *port, const rp_message *messages, uint32_t count,
                            rp_error *error)
 {
-    uint64_t sizes[LANE_COUNT] = {0};
+    uint64_t sizes[RING_COUNT] = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (!measure(port, &messages[i], sizes, error)) {
             rp_fail_within(error, "message %u: ", i);
@@ -234,25 +234,25 @@ rp_bus_status rp_port_send(rp_port *port, const rp_message *messages, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         put(port, &messages[i]);
     }
-    for (lane i = 0; i < LANE_COUNT; i++) {
+    for (ring_id i = 0; i < RING_COUNT; i++) {
         if (sizes[i] > 0) {
-            rp__ring_publish(&port->bus->lanes[i]);
+            rp__ring_publish(&port->bus->rings[i]);
         }
     }
     return RP_BUS_OK;
 }
 
 /* Leaves a command that the game could not yet reply to where it is. */
-static bool take(rp_port *port, lane from, rp_message *message, rp__command_values *values)
+static bool take(rp_port *port, ring_id from, rp_message *message, rp__command_values *values)
 {
-    rp__ring *ring = &port->bus->lanes[from];
+    rp__ring *ring = &port->bus->rings[from];
     header head;
     if (rp__ring_waiting(ring) == 0) {
         return false;
     }
     rp__ring_peek(ring, &head, sizeof head);
-    if (from <= LANE_QUERIES && port->commands[head.command].reply != NULL &&
-        !has_room(port, LANE_INTERFACE, LARGEST_MESSAGE)) {
+    if (from <= RING_QUERIES && port->commands[head.command].reply != NULL &&
+        !has_room(port, RING_INTERFACE, LARGEST_MESSAGE)) {
         return false;
     }
     uint8_t whole[LARGEST_MESSAGE];
@@ -264,7 +264,7 @@ static bool take(rp_port *port, lane from, rp_message *message, rp__command_valu
 
 bool rp_port_receive(rp_port *port, rp_message *message)
 {
-    lane from = port->side == RP_SIDE_GAME ? LANE_REPLIES : LANE_INTERFACE;
+    ring_id from = port->side == RP_SIDE_GAME ? RING_REPLIES : RING_INTERFACE;
     return take(port, from, message, &port->received);
 }
 
@@ -283,12 +283,12 @@ static void send_reply(rp_port *port, rp_message reply, const void *values)
 static void answer_queries(void *context, const rp_world *world)
 {
     rp_port *port = context;
-    rp__ring *ring = &port->bus->lanes[LANE_QUERIES];
+    rp__ring *ring = &port->bus->rings[RING_QUERIES];
     rp__command_values parameters;
     rp_message query;
     /* Only those waiting now, or a busy interface could hold the game here. */
     uint32_t end = ring->reading + rp__ring_waiting(ring);
-    while (ring->reading != end && take(port, LANE_QUERIES, &query, &parameters)) {
+    while (ring->reading != end && take(port, RING_QUERIES, &query, &parameters)) {
         rp__command_values reply = {0};
         rp_world_query(world, query.command, &parameters, &reply);
         if (port->commands[query.command].reply != NULL) {
@@ -304,7 +304,7 @@ static void queue_changes(void *context, const rp_world *world, rp_controls *con
     rp__command_values parameters;
     rp_message change;
     while (rp_controls_call_count(controls) < RP_MAX_FRAME_CALLS &&
-           take(port, LANE_CHANGES, &change, &parameters)) {
+           take(port, RING_CHANGES, &change, &parameters)) {
         promise reply = {change, rp_controls_call_count(controls)};
         if (rp_controls_call(controls, change.command, &parameters) &&
             port->commands[change.command].reply != NULL) {

@@ -1,5 +1,5 @@
 /* Entity kinds and their property tables: look-ups, defaults, and the check of the tables. */
-#include "level_block.h"
+#include "runproof/level_format.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ const char *rp_property_name(const rp_property *property, uint32_t index)
     return name;
 }
 
-uint32_t rp__property_value_named(const rp_property *property, const char *name)
+uint32_t rp_property_find_name(const rp_property *property, const char *name)
 {
     const char *known;
     for (uint32_t i = 0; (known = rp_property_name(property, i)); i++) {
@@ -45,7 +45,7 @@ uint32_t rp__property_value_named(const rp_property *property, const char *name)
     return RP_NOWHERE;
 }
 
-uint32_t rp__kind_named(const rp_game *game, const char *type)
+uint32_t rp_kind_find(const rp_game *game, const char *type)
 {
     for (uint32_t i = 0; game->kinds && game->kinds[i].type; i++) {
         if (strcmp(game->kinds[i].type, type) == 0) {
@@ -55,7 +55,7 @@ uint32_t rp__kind_named(const rp_game *game, const char *type)
     return RP_NOWHERE;
 }
 
-uint32_t rp__surface_named(const rp_game *game, const char *name)
+uint32_t rp_surface_find(const rp_game *game, const char *name)
 {
     for (uint32_t i = 0; game->surfaces && game->surfaces[i]; i++) {
         if (strcmp(game->surfaces[i], name) == 0) {
@@ -65,7 +65,7 @@ uint32_t rp__surface_named(const rp_game *game, const char *name)
     return RP_NOWHERE;
 }
 
-uint32_t rp__key_bit(const char *colors[RP_MAX_KEY_COLORS], const char *color)
+uint32_t rp_key_color_add(const char *colors[RP_MAX_KEY_COLORS], const char *color)
 {
     for (uint32_t i = 0; i < RP_MAX_KEY_COLORS; i++) {
         if (!colors[i]) {
@@ -78,7 +78,7 @@ uint32_t rp__key_bit(const char *colors[RP_MAX_KEY_COLORS], const char *color)
     return 0;
 }
 
-void rp__property_default(const rp_property *property, rp_vec3 at, void *value)
+void rp_property_default(const rp_property *property, rp_vec3 at, void *value)
 {
     const double *usual = property->fallback;
     memset(value, 0, property->size);
@@ -129,8 +129,8 @@ static bool check_property(const rp_kind *kind, const rp_property *property, rp_
     if (has_names && !rp_property_name(property, 0)) {
         return rp_fail(error, "it has no names to choose from");
     }
-    if (type == RP_PROPERTY_TYPE_FLAGS && rp_property_name(property, RP__MAX_FLAGS)) {
-        return rp_fail(error, "it has more than %d flags", RP__MAX_FLAGS);
+    if (type == RP_PROPERTY_TYPE_FLAGS && rp_property_name(property, RP_MAX_FLAGS)) {
+        return rp_fail(error, "it has more than %d flags", RP_MAX_FLAGS);
     }
     if (type == RP_PROPERTY_TYPE_INT && !(fits_int32(property->min) && fits_int32(property->max) &&
                                           fits_int32(property->fallback[0]))) {
@@ -141,17 +141,17 @@ static bool check_property(const rp_kind *kind, const rp_property *property, rp_
             return rp_fail(error, "it is declared twice");
         }
     }
-    if (property - kind->properties >= RP__MAX_PROPERTIES) {
-        return rp_fail(error, "a kind has at most %d properties", RP__MAX_PROPERTIES);
+    if (property - kind->properties >= RP_MAX_PROPERTIES) {
+        return rp_fail(error, "a kind has at most %d properties", RP_MAX_PROPERTIES);
     }
     return true;
 }
 
-bool rp__kinds_check(const rp_game *game, rp_error *error)
+bool rp_kinds_check(const rp_game *game, rp_error *error)
 {
     for (uint32_t i = 0; game->kinds && game->kinds[i].type; i++) {
         const rp_kind *kind = &game->kinds[i];
-        if (rp__kind_named(game, kind->type) != i) {
+        if (rp_kind_find(game, kind->type) != i) {
             return rp_fail(error, "the kind \"%s\" is declared twice", kind->type);
         }
         for (const rp_property *each = kind->properties; each && each->member; each++) {

@@ -1,9 +1,18 @@
 /* Opening a level under the game's own rules, and finding entities in it. */
 #include "level_block.h"
 
-#include "../core/error.h"
+#include "../core/format.h"
 
 #include <string.h>
+
+struct rp_findings {
+    const rp_game *game;
+    const rp_level *level;
+    uint32_t scene; /* the one being checked */
+    bool want_warnings;
+    rp_rule_listener *listener;
+    void *context;
+};
 
 const rp_placement *rp_scene_find(const rp_scene *scene, const char *name)
 {
@@ -33,7 +42,9 @@ static void report(rp_findings *findings, bool is_error, const rp_placement *ent
     if (is_error || findings->want_warnings) {
         rp_error text;
         rp__fail_list(&text, format, arguments);
-        findings->report(findings, is_error, entity, key, text.message);
+        rp_rule_finding finding = {is_error, findings->level, findings->scene, entity,
+                                   key,      text.message};
+        findings->listener(findings->context, &finding);
     }
 }
 
@@ -70,7 +81,7 @@ const rp_game *rp_findings_game(const rp_findings *findings)
     return findings->game;
 }
 
-void rp__level_validate(rp_findings *findings)
+static void run_rules(rp_findings *findings)
 {
     const rp_game *game = findings->game;
     for (findings->scene = 0; findings->scene < findings->level->scene_count; findings->scene++) {
@@ -87,33 +98,42 @@ void rp__level_validate(rp_findings *findings)
     }
 }
 
+rp_level *rp_level_inspect(const rp_game *game, const void *block, size_t size, bool want_warnings,
+                           rp_rule_listener *listener, void *context, rp_error *error)
+{
+    rp_level *level = rp__level_read(game, block, size, error);
+    if (level) {
+        run_rules(&(rp_findings){game, level, 0, want_warnings, listener, context});
+    }
+    return level;
+}
+
 typedef struct first_error {
     rp_error *error;
     bool is_set;
 } first_error;
 
-static void keep_first_error(const rp_findings *findings, bool is_error, const rp_placement *entity,
-                             const char *key, const char *message)
+static void keep_first_error(void *context, const rp_rule_finding *finding)
 {
-    first_error *first = findings->context;
-    if (is_error && !first->is_set) {
-        first->is_set = true;
-        rp_fail(first->error, "scene %u: %s%s%s%s%s", (unsigned)findings->scene,
-                entity ? entity->type : "", entity ? ": " : "", key ? key : "", key ? ": " : "",
-                message);
+    first_error *first = context;
+    if (first->is_set) {
+        return;
     }
+    first->is_set = true;
+    rp_fail(first->error, "%s", finding->message);
+    if (finding->key) {
+        rp_fail_within(first->error, "%s: ", finding->key);
+    }
+    if (finding->entity) {
+        rp_fail_within(first->error, "%s: ", finding->entity->type);
+    }
+    rp_fail_within(first->error, "scene %u: ", (unsigned)finding->scene);
 }
 
 rp_level *rp_level_open(const rp_game *game, const void *block, size_t size, rp_error *error)
 {
-    rp_level *level = rp__level_read(game, block, size, error);
-    if (!level) {
-        return NULL;
-    }
     first_error first = {.error = error};
-    rp_findings findings = {
-        .game = game, .level = level, .report = keep_first_error, .context = &first};
-    rp__level_validate(&findings);
+    rp_level *level = rp_level_inspect(game, block, size, false, keep_first_error, &first, error);
     if (first.is_set) {
         rp_level_close(level);
         return NULL;

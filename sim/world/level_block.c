@@ -133,7 +133,7 @@ static const char *read_text(reader *in)
 static uint32_t read_named_value(reader *in, const rp_property *property)
 {
     const char *name = read_text(in);
-    uint32_t index = rp__property_value_named(property, name);
+    uint32_t index = rp_property_find_name(property, name);
     return expect(in, index != RP_NOWHERE, "the game has no variety or flag ", name) ? index : 0;
 }
 
@@ -181,7 +181,7 @@ static void read_value(reader *in, const rp_scene *scene, const rp_property *pro
         }
         break;
     case RP_PROPERTY_TYPE_KEY:
-        *word = rp__key_bit(level->key_colors, read_text(in));
+        *word = rp_key_color_add(level->key_colors, read_text(in));
         expect(in, *word != 0, "there are too many key colours", "");
         break;
     case RP_PROPERTY_TYPE_ENTITY:
@@ -227,7 +227,7 @@ static void read_properties(reader *in, const rp_scene *scene, rp_placement *ent
     for (const rp_property *each = kind->properties; values && each && each->member; each++) {
         if (!(given >> (each - kind->properties) & 1)) {
             expect(in, !each->required, "an entity lacks the property ", rp_property_key(each));
-            rp__property_default(each, entity->at, values + each->offset);
+            rp_property_default(each, entity->at, values + each->offset);
         }
     }
     entity->properties = values;
@@ -245,7 +245,7 @@ static void read_entities(reader *in, rp_scene *scene)
     for (uint32_t i = 0; kind_counts && entities && i < scene->entity_count; i++) {
         rp_placement *entity = &entities[i];
         const char *type = read_text(in);
-        entity->kind = rp__kind_named(in->game, type);
+        entity->kind = rp_kind_find(in->game, type);
         if (entity->kind >= kind_count || in->game->kinds[entity->kind].drawn_only) {
             expect(in, false, "it was cooked for another game; this one has no kind ", type);
             return;
@@ -254,7 +254,7 @@ static void read_entities(reader *in, rp_scene *scene)
         entity->type = in->game->kinds[entity->kind].type;
         entity->name = read_text(in);
         entity->at = read_point(in);
-        entity->yaw = read_float(in, -RP__MAX_YAW, RP__MAX_YAW);
+        entity->yaw = read_float(in, -RP_MAX_YAW, RP_MAX_YAW);
         read_properties(in, scene, entity);
     }
     scene->kind_counts = kind_counts;
@@ -269,12 +269,12 @@ static void read_brushes(reader *in, rp_scene *scene)
         rp_brush *brush = &brushes[i];
         brush->box.min = read_point(in);
         brush->box.max = read_point(in);
-        expect(in, rp__box_has_volume(brush->box), "a brush has no volume", "");
+        expect(in, rp_box_has_volume(brush->box), "a brush has no volume", "");
         brush->ramp = read_below(in, RP_RAMP_MINUS_Z + 1);
         brush->layer = read_word(in);
         const char *surface = read_text(in);
         if (*surface) {
-            uint32_t index = rp__surface_named(in->game, surface);
+            uint32_t index = rp_surface_find(in->game, surface);
             expect(in, index != RP_NOWHERE, "the game has no surface ", surface);
             brush->surface = index + 1;
         }
@@ -292,14 +292,14 @@ static void read_triangles(reader *in, rp_scene *scene)
         triangle.a = read_point(in);
         triangle.b = read_point(in);
         triangle.c = read_point(in);
-        expect(in, rp__triangle_has_area(&triangle), "a triangle has no area", "");
+        expect(in, rp_triangle_has_area(&triangle), "a triangle has no area", "");
     }
 }
 
 static void read_level(reader *in, rp_level *level)
 {
-    expect(in, read_word(in) == RP__LEVEL_MAGIC, "this is not a cooked level", "");
-    expect(in, read_word(in) == RP__LEVEL_VERSION, "it is of another version; cook it again", "");
+    expect(in, read_word(in) == RP_LEVEL_MAGIC, "this is not a cooked level", "");
+    expect(in, read_word(in) == RP_LEVEL_VERSION, "it is of another version; cook it again", "");
     uint32_t count = read_count(in, SCENE_WORDS);
     expect(in, count >= 1 && count <= RP_MAX_SCENES, "the number of scenes is out of range", "");
     rp_scene *scenes = allocate(in, count, sizeof *scenes);
@@ -313,7 +313,7 @@ static void read_level(reader *in, rp_level *level)
     }
     for (uint32_t i = 0; i < count; i++) {
         scenes[i].has_gravity = read_below(in, 2) != 0;
-        scenes[i].gravity = read_float(in, 0, RP__MAX_GRAVITY);
+        scenes[i].gravity = read_float(in, 0, RP_MAX_GRAVITY);
         read_brushes(in, &scenes[i]);
         read_triangles(in, &scenes[i]);
         read_entities(in, &scenes[i]);
@@ -333,7 +333,7 @@ static void write_hash(char *hex, const void *block, size_t size)
 
 rp_level *rp__level_read(const rp_game *game, const void *block, size_t size, rp_error *error)
 {
-    if (!rp__kinds_check(game, error)) {
+    if (!rp_kinds_check(game, error)) {
         return NULL;
     }
     owned_level *owner = calloc(1, sizeof *owner);

@@ -25,12 +25,12 @@ typedef struct rp_files {
 } rp_files;
 
 /* The `read` of the disk, for a reader that falls back on it. */
-rp_read_result rp_read_from_disk(void *context, const char *path, char **data, size_t *size,
-                                 rp_error *error);
+RP_API rp_read_result rp_read_from_disk(void *context, const char *path, char **data, size_t *size,
+                                        rp_error *error);
 
 /* Cooks and opens a level in one call. Returns NULL with its first error, place included. */
-rp_level *rp_level_load(const rp_game *game, const char *path, const rp_files *files,
-                        rp_error *error);
+RP_API rp_level *rp_level_load(const rp_game *game, const char *path, const rp_files *files,
+                               rp_error *error);
 
 typedef struct rp_finding {
     bool is_error;
@@ -54,9 +54,9 @@ typedef struct rp_cooked {
 
 /* Cooks a level and gathers all its findings. Returns false only if the work could not be done:
  * the file at `path` is unreadable, the game's tables are wrong, or memory ran out. */
-bool rp_cook(const rp_game *game, const char *path, const rp_files *files, rp_cooked *cooked,
-             rp_error *error);
-void rp_cooked_free(rp_cooked *cooked);
+RP_API bool rp_cook(const rp_game *game, const char *path, const rp_files *files, rp_cooked *cooked,
+                    rp_error *error);
+RP_API void rp_cooked_free(rp_cooked *cooked);
 
 #ifdef __cplusplus
 }

@@ -18,14 +18,14 @@ typedef struct rp_demo_options {
     bool no_sections;
 } rp_demo_options;
 
-/* The demo as text with a NUL, to be freed with free(). NULL if nothing has been recorded or memory
- * runs out. `size` may be NULL. */
-char *rp_demo_to_json(const rp_recorder *recorder, const rp_demo_options *options, size_t *size,
-                      rp_error *error);
+/* The demo as text with a NUL, to be freed with rp_free. NULL if nothing has been recorded or
+ * memory runs out. `size` may be NULL. */
+RP_API char *rp_demo_to_json(const rp_recorder *recorder, const rp_demo_options *options,
+                             size_t *size, rp_error *error);
 
 /* Writes the demo to a file, compressed if its name ends in .zst or .gz. */
-bool rp_demo_save(const rp_recorder *recorder, const rp_demo_options *options, const char *path,
-                  rp_error *error);
+RP_API bool rp_demo_save(const rp_recorder *recorder, const rp_demo_options *options,
+                         const char *path, rp_error *error);
 
 #ifdef __cplusplus
 }

@@ -14,7 +14,7 @@ extern "C" {
 /* Confines the process, then answers requests on standard input until it ends. From then on the
  * process can read files and allocate, but not write, connect or start anything. Returns the exit
  * code: 0, or 2 if the game's tables or the build are wrong, with the cause on stderr. */
-int rp_runner_main(const rp_game *game);
+RP_API int rp_runner_main(const rp_game *game);
 
 /* Every member is optional. */
 typedef struct rp_runner_options {
@@ -22,7 +22,7 @@ typedef struct rp_runner_options {
     bool unconfined;       /* for a game that needs more of the system, and for profilers */
 } rp_runner_options;
 
-int rp_runner_run(const rp_game *game, const rp_runner_options *options);
+RP_API int rp_runner_run(const rp_game *game, const rp_runner_options *options);
 
 #ifdef __cplusplus
 }

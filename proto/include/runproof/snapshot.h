@@ -9,16 +9,16 @@
 extern "C" {
 #endif
 
-/* The world's state as text with a NUL, to be freed with free(); NULL if memory runs out. `size`
+/* The world's state as text with a NUL, to be freed with rp_free; NULL if memory runs out. `size`
  * may be NULL. */
-char *rp_snapshot_to_json(const rp_world *world, size_t *size);
+RP_API char *rp_snapshot_to_json(const rp_world *world, size_t *size);
 
 /* Restores untrusted text. A refusal names the field and leaves the world untouched. */
-bool rp_snapshot_from_json(rp_world *world, const char *json, size_t size, rp_error *error);
+RP_API bool rp_snapshot_from_json(rp_world *world, const char *json, size_t size, rp_error *error);
 
 /* Sets one field, such as "player.body.at[1]", to a JSON value, as a memory editor would. The state
  * must still pass the checks of a restore. */
-bool rp_snapshot_poke(rp_world *world, const char *path, const char *json, rp_error *error);
+RP_API bool rp_snapshot_poke(rp_world *world, const char *path, const char *json, rp_error *error);
 
 #ifdef __cplusplus
 }

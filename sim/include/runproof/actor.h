@@ -52,8 +52,8 @@ typedef struct rp_actor {
     rp_bool settled;
 } rp_actor;
 
-extern const rp_field rp_drive_fields[];
-extern const rp_field rp_owner_fields[];
+RP_API extern const rp_field rp_drive_fields[];
+RP_API extern const rp_field rp_owner_fields[];
 
 /* The field table of an rp_actor, which shows its type by name. */
 #define RP_ACTOR_FIELDS(types)                                                               \
@@ -121,7 +121,7 @@ typedef struct rp_troupe {
 
 /* The section `actors`, which counts the run's deaths. List it after rp_collision_module, and give
  * that room for a collider for each actor. */
-extern const rp_module rp_actor_module;
+RP_API extern const rp_module rp_actor_module;
 
 typedef struct rp_spawner rp_spawner;
 
@@ -142,54 +142,54 @@ typedef struct rp_actor_options {
 } rp_actor_options;
 
 /* The system: each actor thinks if it is its turn, acts, turns and moves. */
-void rp_actors_step(rp_world *world);
+RP_API void rp_actors_step(rp_world *world);
 
 /* A new actor standing at `feet`, with its machine started. NULL if its troupe is full. */
-rp_actor *rp_actor_spawn(rp_world *world, uint32_t type, rp_vec3 feet, float yaw);
+RP_API rp_actor *rp_actor_spawn(rp_world *world, uint32_t type, rp_vec3 feet, float yaw);
 
 /* Stops its machine and frees its slot. Not from within its own machine's hooks. */
-void rp_actor_remove(rp_world *world, rp_actor *actor);
+RP_API void rp_actor_remove(rp_world *world, rp_actor *actor);
 
 /* Brings its collider in line. Call it after writing `body.at`, or giving a corpse health. */
-void rp_actor_attach(rp_world *world, const rp_actor *actor);
+RP_API void rp_actor_attach(rp_world *world, const rp_actor *actor);
 
 /* ---- Looking at actors. These read the state and no cache ---- */
 
 /* The actor after this one, or the first if it is NULL, over all troupes; NULL at the end.
  * Actors may be added and removed on the way. */
-rp_actor *rp_actor_next(const rp_world *world, const rp_actor *after);
+RP_API rp_actor *rp_actor_next(const rp_world *world, const rp_actor *after);
 
-const rp_actor_type *rp_actor_type_of(const rp_world *world, const rp_actor *actor);
-bool rp_actor_is_alive(const rp_world *world, const rp_actor *actor);
-rp_box rp_actor_box(const rp_world *world, const rp_actor *actor);
-rp_vec3 rp_actor_eye(const rp_world *world, const rp_actor *actor);
-uint32_t rp_actor_deaths(const rp_world *world);
+RP_API const rp_actor_type *rp_actor_type_of(const rp_world *world, const rp_actor *actor);
+RP_API bool rp_actor_is_alive(const rp_world *world, const rp_actor *actor);
+RP_API rp_box rp_actor_box(const rp_world *world, const rp_actor *actor);
+RP_API rp_vec3 rp_actor_eye(const rp_world *world, const rp_actor *actor);
+RP_API uint32_t rp_actor_deaths(const rp_world *world);
 
 /* For a renderer: its box, set back by the part of its last stride that is still to be shown, so
  * that it moves a little in every step. */
-rp_box rp_actor_shown_box(const rp_world *world, const rp_actor *actor);
+RP_API rp_box rp_actor_shown_box(const rp_world *world, const rp_actor *actor);
 
 /* An actor's owner names its slot, and is also its collider's. Any owner may be looked up, and
  * gives NULL unless an actor is there. */
-rp_owner rp_actor_owner(const rp_world *world, const rp_actor *actor);
-rp_actor *rp_actor_owning(const rp_world *world, rp_owner owner);
+RP_API rp_owner rp_actor_owner(const rp_world *world, const rp_actor *actor);
+RP_API rp_actor *rp_actor_owning(const rp_world *world, rp_owner owner);
 
 /* The way that a yaw faces, and the yaw that faces along a direction. */
-rp_vec3 rp_yaw_forward(float yaw);
-float rp_yaw_along(float x, float z);
+RP_API rp_vec3 rp_yaw_forward(float yaw);
+RP_API float rp_yaw_along(float x, float z);
 
 /* ---- For brains ---- */
 
 /* Whether the point is within range of its eye, with no wall or door in between. */
-bool rp_actor_sees(const rp_world *world, const rp_actor *actor, rp_vec3 point, float range);
+RP_API bool rp_actor_sees(const rp_world *world, const rp_actor *actor, rp_vec3 point, float range);
 
 /* Turns to a point, or turns and heads straight for it. */
-void rp_actor_face(rp_actor *actor, rp_vec3 point);
-void rp_actor_head_for(rp_actor *actor, rp_vec3 point);
+RP_API void rp_actor_face(rp_actor *actor, rp_vec3 point);
+RP_API void rp_actor_head_for(rp_actor *actor, rp_vec3 point);
 
 /* Heads for the feet of whoever rp_navigation_aim follows, round walls and other actors, and over
  * the links that its gait can take. Call it whenever the actor acts. */
-void rp_actor_chase(rp_world *world, rp_actor *actor, rp_vec3 feet);
+RP_API void rp_actor_chase(rp_world *world, rp_actor *actor, rp_vec3 feet);
 
 /* Hooks for a machine: move at this speed, or sleep, while in a state. */
 #define RP_MOVE_AT(speed)                                                          \
@@ -200,20 +200,20 @@ void rp_actor_chase(rp_world *world, rp_actor *actor, rp_vec3 feet);
     {                                                            \
         .enter = rp_actor_hook_sleep, .exit = rp_actor_hook_wake \
     }
-void rp_actor_hook_move(rp_world *world, void *actor, float speed);
-void rp_actor_hook_stop(rp_world *world, void *actor, float unused);
-void rp_actor_hook_sleep(rp_world *world, void *actor, float unused);
-void rp_actor_hook_wake(rp_world *world, void *actor, float unused);
+RP_API void rp_actor_hook_move(rp_world *world, void *actor, float speed);
+RP_API void rp_actor_hook_stop(rp_world *world, void *actor, float unused);
+RP_API void rp_actor_hook_sleep(rp_world *world, void *actor, float unused);
+RP_API void rp_actor_hook_wake(rp_world *world, void *actor, float unused);
 
 /* ---- Damage ---- */
 
 /* Hurts an actor that has health left, or passes the blow to the options' `damage`. A killed actor
  * stops and loses its collider, so its corpse blocks nothing. Events: "hurt" and "died". */
-void rp_damage(rp_world *world, rp_owner victim, rp_blow blow);
+RP_API void rp_damage(rp_world *world, rp_owner victim, rp_blow blow);
 
 /* Damages the colliders on these layers that no wall shields: in full at the centre, and down to
  * nothing at the radius. Of more than 256 within the cube around it, the rest are spared. */
-void rp_blast(rp_world *world, rp_vec3 centre, float radius, uint32_t layers, rp_blow blow);
+RP_API void rp_blast(rp_world *world, rp_vec3 centre, float radius, uint32_t layers, rp_blow blow);
 
 #ifdef __cplusplus
 }

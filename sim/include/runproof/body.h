@@ -30,7 +30,7 @@ typedef struct rp_body {
     uint32_t jump_buffer; /* steps left in which a jump that was asked for still happens */
 } rp_body;
 
-extern const rp_field rp_body_fields[];
+RP_API extern const rp_field rp_body_fields[];
 
 /* What never changes about a kind of body. */
 typedef struct rp_body_tuning {
@@ -46,12 +46,50 @@ typedef struct rp_body_tuning {
     uint32_t mask;  /* what stops it */
 } rp_body_tuning;
 
-/* A person 1.8 m tall, who walks up 45 degrees. Add `.layer` and `.mask`. */
-#define RP_BODY_TUNING(...)                                                                    \
-    {                                                                                          \
-        .half = {0.35f, 0.9f, 0.35f}, .gravity = 20, .jump_speed = 7, .fall_speed = 55,        \
-        .step_height = 0.4f, .min_up = 0.7f, .coyote_steps = 6, .buffer_steps = 6, __VA_ARGS__ \
+/* RP_BODY_TUNING(...) is a person 1.8 m tall, who walks up 45 degrees. Add `.layer` and `.mask`,
+ * and any member that should differ; C++ wants them in the order of the struct. */
+#define RP__BODY_DEFAULTS(X)               \
+    X(rp_vec3, half, {0.35f, 0.9f, 0.35f}) \
+    X(float, gravity, 20)                  \
+    X(float, jump_speed, 7)                \
+    X(float, fall_speed, 55)               \
+    X(float, step_height, 0.4f)            \
+    X(float, min_up, 0.7f)                 \
+    X(uint8_t, coyote_steps, 6)            \
+    X(uint8_t, buffer_steps, 6)
+
+#if defined(__cplusplus) && __cplusplus >= 201402L
+/* C++ cannot name a member twice, so the defaults are those of a second struct. */
+#define RP__BODY_MEMBER(type, member, ...) type member = __VA_ARGS__;
+struct rp__body_defaults {
+    RP__BODY_DEFAULTS(RP__BODY_MEMBER)
+    uint32_t layer = 0;
+    uint32_t mask = 0;
+
+    constexpr rp_body_tuning tuning() const
+    {
+        return {half,   gravity,      jump_speed,   fall_speed, step_height,
+                min_up, coyote_steps, buffer_steps, layer,      mask};
     }
+};
+#define RP_BODY_TUNING(...)                     \
+    {                                           \
+        rp__body_defaults{__VA_ARGS__}.tuning() \
+    }
+#else
+/* In C the later of two values wins, as is meant here. No pragma can stand within an initialiser
+ * for GCC, so the warning about that is off for the rest of a file that includes this header. */
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Winitializer-overrides"
+#elif defined(__GNUC__) && !defined(__cplusplus)
+#pragma GCC diagnostic ignored "-Woverride-init"
+#endif
+#define RP__BODY_MEMBER(type, member, ...) .member = __VA_ARGS__,
+#define RP_BODY_TUNING(...)                            \
+    {                                                  \
+        RP__BODY_DEFAULTS(RP__BODY_MEMBER) __VA_ARGS__ \
+    }
+#endif
 
 /* What a body wants of one step. {0} stands still. */
 typedef struct rp_body_intent {
@@ -73,7 +111,7 @@ typedef struct rp_body_report {
 } rp_body_report;
 
 /* A body at rest with its feet at this point. */
-rp_body rp_body_standing(const rp_body_tuning *tuning, rp_vec3 feet);
+RP_API rp_body rp_body_standing(const rp_body_tuning *tuning, rp_vec3 feet);
 
 static inline rp_box rp_body_box(const rp_body *body, const rp_body_tuning *tuning)
 {
@@ -86,13 +124,13 @@ static inline rp_vec3 rp_body_feet(const rp_body *body, const rp_body_tuning *tu
 }
 
 /* Sets the owner's collider to the body's box, on the tuning's layer. */
-bool rp_body_attach(rp_world *world, const rp_body *body, const rp_body_tuning *tuning,
-                    rp_owner owner);
+RP_API bool rp_body_attach(rp_world *world, const rp_body *body, const rp_body_tuning *tuning,
+                           rp_owner owner);
 
 /* One step. The owner's collider, if it has one, follows and keeps its layer. `report` may be
  * NULL. To ask what a body stands on before it steps, sweep its box a little way down. */
-void rp_body_step(rp_world *world, rp_body *body, const rp_body_tuning *tuning, rp_owner owner,
-                  const rp_body_intent *intent, rp_body_report *report);
+RP_API void rp_body_step(rp_world *world, rp_body *body, const rp_body_tuning *tuning,
+                         rp_owner owner, const rp_body_intent *intent, rp_body_report *report);
 
 #ifdef __cplusplus
 }

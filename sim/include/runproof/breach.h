@@ -17,30 +17,30 @@ enum {
 };
 
 /* Its section is `breaches`, and a scene switch heals them. */
-extern const rp_module rp_breach_module;
+RP_API extern const rp_module rp_breach_module;
 
 typedef struct rp_breach_options {
     bool (*breakable)(const rp_brush *brush); /* must depend on the brush alone */
 } rp_breach_options;
 
 /* A box minus a box. Returns how many pieces are left; the box itself if the two do not overlap. */
-uint32_t rp_box_subtract(rp_box box, rp_box hole, rp_box pieces[RP_BOX_PIECES]);
+RP_API uint32_t rp_box_subtract(rp_box box, rp_box hole, rp_box pieces[RP_BOX_PIECES]);
 
 /* Cuts the hole. Returns false, and changes nothing, if it touches nothing breakable or the scene
  * has no room for more holes or pieces. */
-bool rp_breach_cut(rp_world *world, rp_box hole);
+RP_API bool rp_breach_cut(rp_world *world, rp_box hole);
 
-uint32_t rp_breach_count(const rp_world *world);
+RP_API uint32_t rp_breach_count(const rp_world *world);
 
 /* For a renderer: a number that changes whenever the pieces may have, also on a restore. It is not
  * state, so the simulation must not read it. */
-uint32_t rp_breach_version(const rp_world *world);
+RP_API uint32_t rp_breach_version(const rp_world *world);
 
 /* Whether a brush of the scene has been replaced by its pieces. */
-bool rp_breach_is_cut(const rp_world *world, uint32_t brush);
+RP_API bool rp_breach_is_cut(const rp_world *world, uint32_t brush);
 
 /* What is left of those brushes; each piece's owner names its brush. */
-const rp_collider *rp_breach_pieces(const rp_world *world, uint32_t *count);
+RP_API const rp_collider *rp_breach_pieces(const rp_world *world, uint32_t *count);
 
 #ifdef __cplusplus
 }

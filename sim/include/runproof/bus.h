@@ -1,8 +1,8 @@
 /* A bus carries commands between a game's thread and its interface's, through lock-free rings.
  *
- * Messages keep their order within a lane. Towards the game, commands that change the world have
- * one lane, queries another and replies a third, so a query is answered while a purchase waits for
- * the game to be unpaused. Towards the interface there is one lane. */
+ * Messages keep their order within a ring. Towards the game, commands that change the world have
+ * one ring, queries another and replies a third, so a query is answered while a purchase waits for
+ * the game to be unpaused. Towards the interface there is one ring. */
 #ifndef RUNPROOF_BUS_H
 #define RUNPROOF_BUS_H
 
@@ -39,31 +39,32 @@ typedef struct rp_message {
     bool is_reply;
 } rp_message;
 
-/* `ring_size` is the bytes of each lane: 0 for the default, or a power of two from 4 KiB to 1 GiB.
+/* `ring_size` is the bytes of each ring: 0 for the default, or a power of two from 4 KiB to 1 GiB.
  */
-rp_bus *rp_bus_create(uint32_t ring_size, rp_error *error);
-void rp_bus_destroy(rp_bus *bus);
+RP_API rp_bus *rp_bus_create(uint32_t ring_size, rp_error *error);
+RP_API void rp_bus_destroy(rp_bus *bus);
 
 /* Connects one side, once, with the table that it was built with. The port lasts as the bus does.
  */
-rp_port *rp_bus_connect(rp_bus *bus, rp_side side, const rp_command *commands, rp_error *error);
+RP_API rp_port *rp_bus_connect(rp_bus *bus, rp_side side, const rp_command *commands,
+                               rp_error *error);
 
 /* The handshake. Sides whose commands differ in name, order, direction or any parameter refuse
  * each other, and nothing passes between them. */
-rp_bus_status rp_port_status(rp_port *port, rp_error *error);
+RP_API rp_bus_status rp_port_status(rp_port *port, rp_error *error);
 
 /* Sends all of the messages or none. A batch that no ring of this size could hold is refused. */
-rp_bus_status rp_port_send(rp_port *port, const rp_message *messages, uint32_t count,
-                           rp_error *error);
+RP_API rp_bus_status rp_port_send(rp_port *port, const rp_message *messages, uint32_t count,
+                                  rp_error *error);
 
 /* The next message, whose values are good until the next call. The interface gets the game's
  * commands and replies here; the game gets the interface's replies. */
-bool rp_port_receive(rp_port *port, rp_message *message);
+RP_API bool rp_port_receive(rp_port *port, rp_message *message);
 
 /* Serves the game's side from its loop: answers queries every frame, and puts commands that change
  * the world into steps, RP_MAX_FRAME_CALLS at a time. One that has a reply waits until there is
  * room for it, so none is lost. */
-rp_listener rp_port_listener(rp_port *port);
+RP_API rp_listener rp_port_listener(rp_port *port);
 
 #ifdef __cplusplus
 }

@@ -32,7 +32,7 @@ typedef struct rp_census {
     RP_LIST(rp_census_row, RP_CENSUS_ROWS) systems;
 } rp_census;
 
-void rp_census_take(const rp_world *world, rp_census *census);
+RP_API void rp_census_take(const rp_world *world, rp_census *census);
 
 #ifdef __cplusplus
 }

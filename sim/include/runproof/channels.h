@@ -20,16 +20,16 @@ typedef struct rp_channel_values {
 } rp_channel_values;
 
 /* Publishes the world as it is now. Returns NULL if memory runs out. */
-rp_channels *rp_channels_create(const rp_world *world);
-void rp_channels_destroy(rp_channels *channels);
+RP_API rp_channels *rp_channels_create(const rp_world *world);
+RP_API void rp_channels_destroy(rp_channels *channels);
 
 /* Publishing belongs to the thread that steps. The listener does it after each step and rewind. */
-void rp_channels_publish(rp_channels *channels, const rp_world *world);
-rp_listener rp_channels_listener(rp_channels *channels);
+RP_API void rp_channels_publish(rp_channels *channels, const rp_world *world);
+RP_API rp_listener rp_channels_listener(rp_channels *channels);
 
 /* From any thread. All values are of one step. Returns a bit for each channel that has changed
  * since `seen` was last filled, even if it has changed back. */
-uint32_t rp_channels_read(const rp_channels *channels, rp_channel_values *seen);
+RP_API uint32_t rp_channels_read(const rp_channels *channels, rp_channel_values *seen);
 
 #ifdef __cplusplus
 }

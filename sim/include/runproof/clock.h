@@ -3,6 +3,8 @@
 #ifndef RUNPROOF_CLOCK_H
 #define RUNPROOF_CLOCK_H
 
+#include "runproof/base.h"
+
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -29,7 +31,7 @@ typedef struct rp_tick {
     float alpha;            /* from 0 to 1: where to draw between the last two states */
 } rp_tick;
 
-rp_tick rp_clock_advance(rp_clock *clock, double seconds);
+RP_API rp_tick rp_clock_advance(rp_clock *clock, double seconds);
 
 #ifdef __cplusplus
 }

@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-extern const rp_module rp_collision_module;
+RP_API extern const rp_module rp_collision_module;
 
 /* The module's options, which may be NULL. */
 typedef struct rp_collision_options {
@@ -25,7 +25,7 @@ typedef struct rp_collision_options {
 } rp_collision_options;
 
 /* That room, for a module's `create` to check against its needs. */
-uint32_t rp_collision_extra_colliders(const rp_world *world);
+RP_API uint32_t rp_collision_extra_colliders(const rp_world *world);
 
 /* A collider is on some layers, and a query sees those in its mask. Other bits are the game's. */
 enum {
@@ -76,24 +76,24 @@ typedef struct rp_collider {
 
 /* Adds the collider, or replaces the one that has its owner. Returns false if there is no room,
  * which a game rules out by its options. */
-bool rp_collider_set(rp_world *world, rp_collider collider);
+RP_API bool rp_collider_set(rp_world *world, rp_collider collider);
 
 /* NULL if the owner has none; good until colliders next change. */
-const rp_collider *rp_collider_find(const rp_world *world, rp_owner owner);
+RP_API const rp_collider *rp_collider_find(const rp_world *world, rp_owner owner);
 
 /* These four do nothing if the owner has no collider. */
-void rp_collider_remove(rp_world *world, rp_owner owner);
-void rp_collider_set_layer(rp_world *world, rp_owner owner, uint32_t layer);
+RP_API void rp_collider_remove(rp_world *world, rp_owner owner);
+RP_API void rp_collider_set_layer(rp_world *world, rp_owner owner, uint32_t layer);
 
 /* Puts the box elsewhere, touching nothing on the way. */
-void rp_collider_place(rp_world *world, rp_owner owner, rp_box box);
+RP_API void rp_collider_place(rp_world *world, rp_owner owner, rp_box box);
 
 /* Moves it as a mover: until rp_collision_settle, a body that steps is carried if it stood on the
  * box and pushed if it was in the way. */
-void rp_collider_move(rp_world *world, rp_owner owner, rp_box box);
+RP_API void rp_collider_move(rp_world *world, rp_owner owner, rp_box box);
 
 /* Clears the movers' deltas. It is a system, and comes after every body has stepped. */
-void rp_collision_settle(rp_world *world);
+RP_API void rp_collision_settle(rp_world *world);
 
 /* What a query sees. */
 typedef struct rp_filter {
@@ -112,25 +112,26 @@ typedef struct rp_hit {
 
 /* The first thing between two points. A ray that starts inside a box or ramp hits it at once.
  * `hit` may be NULL, which is quicker; after a miss it has fraction 1 and no owner. */
-bool rp_collision_ray(const rp_world *world, rp_vec3 from, rp_vec3 to, rp_filter filter,
-                      rp_hit *hit);
+RP_API bool rp_collision_ray(const rp_world *world, rp_vec3 from, rp_vec3 to, rp_filter filter,
+                             rp_hit *hit);
 
 /* The same for a box of these half extents. What the box starts in or against stops it only from
  * going deeper. */
-bool rp_collision_sweep(const rp_world *world, rp_vec3 from, rp_vec3 to, rp_vec3 half,
-                        rp_filter filter, rp_hit *hit);
+RP_API bool rp_collision_sweep(const rp_world *world, rp_vec3 from, rp_vec3 to, rp_vec3 half,
+                               rp_filter filter, rp_hit *hit);
 
 /* Whether the box reaches deeper than RP_SKIN into anything: brush, triangle or collider. */
-bool rp_collision_blocked(const rp_world *world, rp_box box, rp_filter filter);
+RP_API bool rp_collision_blocked(const rp_world *world, rp_box box, rp_filter filter);
 
 /* The added colliders, not brushes or triangles, that overlap the box, in the order of their
  * owners. Keeps the first `capacity` and returns how many it kept. */
-uint32_t rp_collision_overlaps(const rp_world *world, rp_box box, rp_filter filter,
-                               rp_collider *found, uint32_t capacity);
+RP_API uint32_t rp_collision_overlaps(const rp_world *world, rp_box box, rp_filter filter,
+                                      rp_collider *found, uint32_t capacity);
 
 /* Whether moving this mover to `box` would run into a body on the layers of `bodies`. One that
  * rides on it is in the way only if it would be crushed against the world. */
-bool rp_collider_obstructed(const rp_world *world, rp_owner mover, rp_box box, uint32_t bodies);
+RP_API bool rp_collider_obstructed(const rp_world *world, rp_owner mover, rp_box box,
+                                   uint32_t bodies);
 
 #ifdef __cplusplus
 }

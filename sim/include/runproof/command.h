@@ -77,12 +77,12 @@ typedef struct rp_command {
 } rp_command;
 
 /* Packs a struct into at most RP_MAX_COMMAND_SIZE bytes. Returns false if a value does not fit. */
-bool rp_parameters_pack(const rp_parameter *table, const void *values, uint8_t *packed,
-                        uint32_t *size);
+RP_API bool rp_parameters_pack(const rp_parameter *table, const void *values, uint8_t *packed,
+                               uint32_t *size);
 
 /* Returns false unless the bytes are exactly what packing some values gives. */
-bool rp_parameters_unpack(const rp_parameter *table, const uint8_t *packed, uint32_t size,
-                          void *values);
+RP_API bool rp_parameters_unpack(const rp_parameter *table, const uint8_t *packed, uint32_t size,
+                                 void *values);
 
 #ifdef __cplusplus
 }

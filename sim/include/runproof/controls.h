@@ -12,47 +12,47 @@ extern "C" {
 typedef struct rp_controls rp_controls;
 
 /* Returns NULL if memory runs out. */
-rp_controls *rp_controls_create(const rp_game *game);
-void rp_controls_destroy(rp_controls *controls);
+RP_API rp_controls *rp_controls_create(const rp_game *game);
+RP_API void rp_controls_destroy(rp_controls *controls);
 
 /* Binds a key or button, by any number the client likes, to an action's name or to one of
  * "moveForward", "moveBack", "moveLeft" and "moveRight". Several keys may share an action. Returns
  * false for an unknown name, or past 128 bindings. */
-bool rp_controls_bind(rp_controls *controls, uint32_t key, const char *action);
+RP_API bool rp_controls_bind(rp_controls *controls, uint32_t key, const char *action);
 
 /* A bound key went down or up. Repeats are harmless. */
-void rp_controls_key(rp_controls *controls, uint32_t key, bool down);
+RP_API void rp_controls_key(rp_controls *controls, uint32_t key, bool down);
 
 /* The same for an action, without a binding. */
-void rp_controls_hold(rp_controls *controls, uint32_t action, bool down);
+RP_API void rp_controls_hold(rp_controls *controls, uint32_t action, bool down);
 
 /* The stick, until it is set again. With the direction keys it is cut to length 1. */
-void rp_controls_move(rp_controls *controls, float right, float forward);
+RP_API void rp_controls_move(rp_controls *controls, float right, float forward);
 
 /* Adds look movement, kept to 1/256 of a unit; what is left over goes into a later step. */
-void rp_controls_look(rp_controls *controls, float x, float y);
+RP_API void rp_controls_look(rp_controls *controls, float x, float y);
 
 /* An analog action's strength, kept to 1/256. */
-void rp_controls_value(rp_controls *controls, uint32_t action, float value);
+RP_API void rp_controls_value(rp_controls *controls, uint32_t action, float value);
 
-void rp_controls_slot(rp_controls *controls, int32_t slot);
+RP_API void rp_controls_slot(rp_controls *controls, int32_t slot);
 
 /* Queues a command that changes the world for the next step. Returns false if it is not one, if a
  * parameter does not fit, or if that step has RP_MAX_FRAME_CALLS already. */
-bool rp_controls_call(rp_controls *controls, uint32_t command, const void *parameters);
+RP_API bool rp_controls_call(rp_controls *controls, uint32_t command, const void *parameters);
 
 /* Commands queued for the next step, which is the index that rp_world_reply has for the next. */
-uint32_t rp_controls_call_count(const rp_controls *controls);
+RP_API uint32_t rp_controls_call_count(const rp_controls *controls);
 
 /* Drops taps, look and slot that no step has taken, as when they were made during a pause. */
-void rp_controls_forget_edges(rp_controls *controls);
+RP_API void rp_controls_forget_edges(rp_controls *controls);
 
 /* Lets go of everything but queued commands, as when the window loses focus. */
-void rp_controls_release_all(rp_controls *controls);
+RP_API void rp_controls_release_all(rp_controls *controls);
 
 /* The frame for the world's next step, good until the controls are next used. Buttons that the
  * world holds and the player does not, as after a rewind, are released. */
-const rp_frame *rp_controls_take(rp_controls *controls, const rp_world *world);
+RP_API const rp_frame *rp_controls_take(rp_controls *controls, const rp_world *world);
 
 /* Something that plays a game through its controls, for tests and benchmarks. */
 typedef struct rp_bot {

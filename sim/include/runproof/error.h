@@ -3,6 +3,8 @@
 #ifndef RUNPROOF_ERROR_H
 #define RUNPROOF_ERROR_H
 
+#include "runproof/base.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,13 +24,15 @@ typedef struct rp_error {
 } rp_error;
 
 /* Sets the message and returns false, so that a failing function can end with `return
- * rp_fail(...)`. `error` may be NULL. The format knows %s, %d, %u, %g and %%, and no locale. */
-bool rp_fail(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
+ * rp_fail(...)`. `error` may be NULL. The format is printf's, in no locale, but for three things:
+ * %g with no precision gives seven digits, and all those of a whole number below 1e12; %a is %.17g;
+ * and %n and %ls print their pointer. */
+RP_API bool rp_fail(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
 
 /* Puts a place in front of the message that `error` holds, and returns false. */
-bool rp_fail_within(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
+RP_API bool rp_fail_within(rp_error *error, const char *format, ...) RP_PRINTF(2, 3);
 
-bool rp_fail_out_of_memory(rp_error *error);
+RP_API bool rp_fail_out_of_memory(rp_error *error);
 
 #ifdef __cplusplus
 }

@@ -98,14 +98,14 @@ typedef struct rp_field {
              .fields = (table), __VA_ARGS__)
 
 /* Where a field's items begin within it, and how many it has room for. */
-uint32_t rp_field_items_offset(const rp_field *field);
-uint32_t rp_field_capacity(const rp_field *field);
+RP_API uint32_t rp_field_items_offset(const rp_field *field);
+RP_API uint32_t rp_field_capacity(const rp_field *field);
 
 /* The items in use in `data`, which points at the field: a list's count, an array's length. */
-uint32_t rp_field_count(const rp_field *field, const void *data);
+RP_API uint32_t rp_field_count(const rp_field *field, const void *data);
 
 /* The name of an enum's value, or NULL if it has none. */
-const char *rp_field_value_name(const rp_field *field, uint32_t value);
+RP_API const char *rp_field_value_name(const rp_field *field, uint32_t value);
 
 #ifdef __cplusplus
 }

@@ -96,8 +96,8 @@ typedef struct rp_game {
 } rp_game;
 
 /* An index in the game's table, or RP_NOWHERE. */
-uint32_t rp_action_find(const rp_game *game, const char *name);
-uint32_t rp_command_find(const rp_game *game, const char *name);
+RP_API uint32_t rp_action_find(const rp_game *game, const char *name);
+RP_API uint32_t rp_command_find(const rp_game *game, const char *name);
 
 #ifdef __cplusplus
 }

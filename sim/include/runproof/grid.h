@@ -56,23 +56,23 @@ typedef struct rp_grid {
 } rp_grid;
 
 /* The cells of a scene's grid: 0 if it would have more than RP_MAX_CELLS. */
-uint32_t rp_grid_cell_count(const rp_scene *scene);
+RP_API uint32_t rp_grid_cell_count(const rp_scene *scene);
 
 /* Bakes into rp_grid_size bytes of `memory` and returns that. */
-size_t rp_grid_size(uint32_t cell_count);
-const rp_grid *rp_grid_bake(void *memory, const rp_scene *scene, const rp_gait *gaits);
+RP_API size_t rp_grid_size(uint32_t cell_count);
+RP_API const rp_grid *rp_grid_bake(void *memory, const rp_scene *scene, const rp_gait *gaits);
 
 /* The cell in line with a point, whatever its height, or RP_NOWHERE. */
-uint32_t rp_grid_cell_at(const rp_grid *grid, rp_vec3 point);
+RP_API uint32_t rp_grid_cell_at(const rp_grid *grid, rp_vec3 point);
 
 /* The same if the point is on that cell's floor, give or take a stair. */
-uint32_t rp_grid_cell_under(const rp_grid *grid, rp_vec3 feet);
+RP_API uint32_t rp_grid_cell_under(const rp_grid *grid, rp_vec3 feet);
 
 /* The middle of a cell's floor. */
-rp_vec3 rp_grid_cell_centre(const rp_grid *grid, uint32_t cell);
+RP_API rp_vec3 rp_grid_cell_centre(const rp_grid *grid, uint32_t cell);
 
 /* Whether the body is slim enough for the link, and fast and springy enough. */
-bool rp_gait_can_take(const rp_gait *gait, const rp_grid *grid, const rp_jump_link *link);
+RP_API bool rp_gait_can_take(const rp_gait *gait, const rp_grid *grid, const rp_jump_link *link);
 
 /* The way to one goal from every cell, for any number of bodies with one gait. It is worked out
  * only as far as it is asked about, which changes no answer. */
@@ -91,22 +91,22 @@ typedef struct rp_heading {
 } rp_heading;
 
 /* Makes a field with no goal in rp_flow_size bytes of `memory` and returns that. */
-size_t rp_flow_size(uint32_t cell_count);
-rp_flow *rp_flow_start(void *memory, const rp_grid *grid, const rp_gait *gait);
+RP_API size_t rp_flow_size(uint32_t cell_count);
+RP_API rp_flow *rp_flow_start(void *memory, const rp_grid *grid, const rp_gait *gait);
 
 /* Sets the goal, which costs nothing if it is the same cell. One outside the grid is no goal. */
-void rp_flow_aim(rp_flow *flow, uint32_t cell);
+RP_API void rp_flow_aim(rp_flow *flow, uint32_t cell);
 
 /* In cells walked, or RP_NOWHERE if no way leads from here. */
-uint32_t rp_flow_distance(rp_flow *flow, uint32_t cell);
+RP_API uint32_t rp_flow_distance(rp_flow *flow, uint32_t cell);
 
 /* Where to run next for `target`, a point at or near the goal: straight at it if nothing is in the
  * way, and otherwise down the field. Ask again within 0.3 m or the leeway, and keep the heading in
  * the air. It points straight at the target if no way is found. */
-rp_way rp_flow_steer(rp_flow *flow, rp_vec3 feet, rp_vec3 target, rp_heading *heading);
+RP_API rp_way rp_flow_steer(rp_flow *flow, rp_vec3 feet, rp_vec3 target, rp_heading *heading);
 
 /* Straight from one point to another, seen from above. */
-rp_heading rp_heading_towards(rp_vec3 from, rp_vec3 to);
+RP_API rp_heading rp_heading_towards(rp_vec3 from, rp_vec3 to);
 
 #ifdef __cplusplus
 }

@@ -136,17 +136,17 @@ typedef struct rp_findings rp_findings;
 
 /* An error refuses the level and a warning does not. The finding is placed at the entity's
  * property, at the entity if `key` is NULL, or at the scene if both are. Formats are rp_fail's. */
-void rp_findings_error(rp_findings *findings, const rp_placement *entity, const char *key,
-                       const char *format, ...) RP_PRINTF(4, 5);
-void rp_findings_warn(rp_findings *findings, const rp_placement *entity, const char *key,
-                      const char *format, ...) RP_PRINTF(4, 5);
+RP_API void rp_findings_error(rp_findings *findings, const rp_placement *entity, const char *key,
+                              const char *format, ...) RP_PRINTF(4, 5);
+RP_API void rp_findings_warn(rp_findings *findings, const rp_placement *entity, const char *key,
+                             const char *format, ...) RP_PRINTF(4, 5);
 
 /* False when a level is being opened for play: skip any slow check that can only warn. */
-bool rp_findings_want_warnings(const rp_findings *findings);
+RP_API bool rp_findings_want_warnings(const rp_findings *findings);
 
 /* What is being checked, for rules that look across scenes or need the game's tables. */
-const rp_level *rp_findings_level(const rp_findings *findings);
-const rp_game *rp_findings_game(const rp_findings *findings);
+RP_API const rp_level *rp_findings_level(const rp_findings *findings);
+RP_API const rp_game *rp_findings_game(const rp_findings *findings);
 
 typedef struct rp_kind {
     const char *type; /* as levels spell it */
@@ -173,10 +173,10 @@ typedef struct rp_kind {
     }
 
 /* The key that a level uses for the property. */
-const char *rp_property_key(const rp_property *property);
+RP_API const char *rp_property_key(const rp_property *property);
 
 /* The word for a variety's value or a flag's bit, or NULL past the last. */
-const char *rp_property_name(const rp_property *property, uint32_t index);
+RP_API const char *rp_property_name(const rp_property *property, uint32_t index);
 
 #ifdef __cplusplus
 }

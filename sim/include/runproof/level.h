@@ -77,15 +77,16 @@ typedef struct rp_level {
 
 /* Checks an untrusted block against the game's kinds and level rules, and copies it. NULL if it is
  * refused. */
-rp_level *rp_level_open(const rp_game *game, const void *block, size_t size, rp_error *error);
-void rp_level_close(rp_level *level);
+RP_API rp_level *rp_level_open(const rp_game *game, const void *block, size_t size,
+                               rp_error *error);
+RP_API void rp_level_close(rp_level *level);
 
 /* The entity with this name, which is unique in its scene, or NULL. */
-const rp_placement *rp_scene_find(const rp_scene *scene, const char *name);
+RP_API const rp_placement *rp_scene_find(const rp_scene *scene, const char *name);
 
 /* The next entity of this type after `after`, or the first if that is NULL; NULL at the end. */
-const rp_placement *rp_scene_next(const rp_scene *scene, const char *type,
-                                  const rp_placement *after);
+RP_API const rp_placement *rp_scene_next(const rp_scene *scene, const char *type,
+                                         const rp_placement *after);
 
 static inline uint32_t rp_scene_index_of(const rp_scene *scene, const rp_placement *entity)
 {

@@ -33,38 +33,38 @@ typedef struct rp_listener {
 } rp_listener;
 
 /* The world must outlive the loop. Returns NULL if memory runs out. */
-rp_loop *rp_loop_create(rp_world *world);
-void rp_loop_destroy(rp_loop *loop);
+RP_API rp_loop *rp_loop_create(rp_world *world);
+RP_API void rp_loop_destroy(rp_loop *loop);
 
-rp_world *rp_loop_world(const rp_loop *loop);
-rp_controls *rp_loop_controls(const rp_loop *loop);
+RP_API rp_world *rp_loop_world(const rp_loop *loop);
+RP_API rp_controls *rp_loop_controls(const rp_loop *loop);
 
 /* Returns false past RP_MAX_LISTENERS. */
-bool rp_loop_listen(rp_loop *loop, rp_listener listener);
-void rp_loop_unlisten(rp_loop *loop, const void *context);
+RP_API bool rp_loop_listen(rp_loop *loop, rp_listener listener);
+RP_API void rp_loop_unlisten(rp_loop *loop, const void *context);
 
 /* Takes the steps that `seconds` of real time call for. A listener that pauses stops the rest. */
-rp_tick rp_loop_advance(rp_loop *loop, double seconds);
+RP_API rp_tick rp_loop_advance(rp_loop *loop, double seconds);
 
-void rp_loop_set_paused(rp_loop *loop, bool paused);
-bool rp_loop_is_paused(const rp_loop *loop);
+RP_API void rp_loop_set_paused(rp_loop *loop, bool paused);
+RP_API bool rp_loop_is_paused(const rp_loop *loop);
 
 /* One step, which listeners see like any other. Returns false unless the loop is paused. */
-bool rp_loop_step(rp_loop *loop);
+RP_API bool rp_loop_step(rp_loop *loop);
 
 /* Changes the pace and never the size of a step. */
-void rp_loop_set_time_scale(rp_loop *loop, double scale);
-double rp_loop_time_scale(const rp_loop *loop);
+RP_API void rp_loop_set_time_scale(rp_loop *loop, double scale);
+RP_API double rp_loop_time_scale(const rp_loop *loop);
 
 /* Forgets the time owed and the state before, as after loading or restoring. */
-void rp_loop_reset_clock(rp_loop *loop);
+RP_API void rp_loop_reset_clock(rp_loop *loop);
 
 /* Tells the listeners that the world was put back. runproof/timeline.h does this for you. */
-void rp_loop_rewound(rp_loop *loop, uint32_t steps_back);
+RP_API void rp_loop_rewound(rp_loop *loop, uint32_t steps_back);
 
 /* For interpolation: given a pointer into the world's state, the same place before the last step.
  * After a change of scene it is the present, so that nothing is drawn sliding across. */
-const void *rp_loop_before(const rp_loop *loop, const void *now);
+RP_API const void *rp_loop_before(const rp_loop *loop, const void *now);
 
 #ifdef __cplusplus
 }

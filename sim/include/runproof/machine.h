@@ -88,32 +88,32 @@ typedef struct rp_machine {
 } rp_machine;
 
 /* Enters the machine and its initial states, outermost first. */
-void rp_machine_start(const rp_machine *machine, rp_world *world, void *owner);
+RP_API void rp_machine_start(const rp_machine *machine, rp_world *world, void *owner);
 
 /* Leaves every active state, innermost first. Call it before removing an owner. */
-void rp_machine_stop(const rp_machine *machine, rp_world *world, void *owner);
+RP_API void rp_machine_stop(const rp_machine *machine, rp_world *world, void *owner);
 
 /* Runs the step hooks of the active states, outermost first, until one of them changes the state.
  */
-void rp_machine_step(const rp_machine *machine, rp_world *world, void *owner);
+RP_API void rp_machine_step(const rp_machine *machine, rp_world *world, void *owner);
 
 /* Takes at most one transition that waits for no signal, and says whether it did. */
-bool rp_machine_think(const rp_machine *machine, rp_world *world, void *owner);
+RP_API bool rp_machine_think(const rp_machine *machine, rp_world *world, void *owner);
 
 /* The same for a signal. A state that it enters keeps the payload, if that has the state's size. */
-bool rp_machine_send(const rp_machine *machine, rp_world *world, void *owner, uint32_t signal,
-                     const void *payload, size_t payload_size);
+RP_API bool rp_machine_send(const rp_machine *machine, rp_world *world, void *owner,
+                            uint32_t signal, const void *payload, size_t payload_size);
 
-bool rp_machine_is_in(const rp_machine *machine, const void *owner, uint32_t state);
+RP_API bool rp_machine_is_in(const rp_machine *machine, const void *owner, uint32_t state);
 
 /* The innermost active state's name. */
-const char *rp_machine_state_name(const rp_machine *machine, const void *owner);
+RP_API const char *rp_machine_state_name(const rp_machine *machine, const void *owner);
 
 /* Checks the tables; the message names the state or transition at fault. */
-bool rp_machine_check(const rp_machine *machine, rp_error *error);
+RP_API bool rp_machine_check(const rp_machine *machine, rp_error *error);
 
 /* Checks an untrusted mind whose state is in range: it must be an innermost one. */
-bool rp_machine_check_mind(const rp_machine *machine, const void *owner, rp_error *error);
+RP_API bool rp_machine_check_mind(const rp_machine *machine, const void *owner, rp_error *error);
 
 #ifdef __cplusplus
 }

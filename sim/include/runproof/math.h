@@ -3,6 +3,8 @@
 #ifndef RUNPROOF_MATH_H
 #define RUNPROOF_MATH_H
 
+#include "runproof/base.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -37,14 +39,14 @@ typedef struct rp_box {
 } rp_box;
 
 /* Within 2e-7 of the true value for angles up to 1,000. Beyond 100,000 an angle counts as 0. */
-float rp_sin(float angle);
-float rp_cos(float angle);
+RP_API float rp_sin(float angle);
+RP_API float rp_cos(float angle);
 
 /* In [-pi, pi], within 4e-7; 0 for (0, 0). */
-float rp_atan2(float y, float x);
+RP_API float rp_atan2(float y, float x);
 
 /* The same direction in [-pi, pi]. */
-float rp_wrap_angle(float angle);
+RP_API float rp_wrap_angle(float angle);
 
 static inline float rp_min(float a, float b)
 {

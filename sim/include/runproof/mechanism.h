@@ -27,7 +27,7 @@ enum {
 };
 
 /* The section `mechanisms`, which a change of scene resets. List it after rp_collision_module. */
-extern const rp_module rp_mechanism_module;
+RP_API extern const rp_module rp_mechanism_module;
 
 typedef struct rp_pickup rp_pickup;
 
@@ -59,39 +59,40 @@ typedef struct rp_answer {
 /* ---- In a game's step ---- */
 
 /* The system that moves them. */
-void rp_mechanisms_step(rp_world *world);
+RP_API void rp_mechanisms_step(rp_world *world);
 
 /* Sets off what a body overlaps, in file order, given its box before and after it stepped. It has
  * entered only what it did not overlap before, so a body that was put inside a scene door, as an
  * arriving player is, must leave it before the door takes it anywhere. */
-void rp_mechanisms_touch(rp_world *world, rp_visitor visitor, rp_box before, rp_box after);
+RP_API void rp_mechanisms_touch(rp_world *world, rp_visitor visitor, rp_box before, rp_box after);
 
 /* The "use" key: activates the nearest button, door or lift that is within `reach` of the body's
  * box and not behind a wall. */
-rp_answer rp_mechanisms_use(rp_world *world, rp_visitor visitor, rp_box body, float reach);
+RP_API rp_answer rp_mechanisms_use(rp_world *world, rp_visitor visitor, rp_box body, float reach);
 
 /* Activates one as a button would, if the visitor has its key. `entity` may be NULL or anything. */
-rp_answer rp_mechanism_activate(rp_world *world, const rp_placement *entity, rp_visitor visitor);
+RP_API rp_answer rp_mechanism_activate(rp_world *world, const rp_placement *entity,
+                                       rp_visitor visitor);
 
 /* For the game's `arrive`: where the feet go. The way to face is the entrance's yaw. */
-rp_vec3 rp_scene_door_feet(const rp_placement *entrance);
+RP_API rp_vec3 rp_scene_door_feet(const rp_placement *entrance);
 
 /* ---- Looking at them. `entity` is a mechanism of the current scene ---- */
 
 /* The mechanism that an owner names, or NULL. Any owner may be looked up. */
-const rp_placement *rp_mechanism_owning(const rp_world *world, rp_owner owner);
+RP_API const rp_placement *rp_mechanism_owning(const rp_world *world, rp_owner owner);
 
 /* Where it is now. Like the next two it reads the state and no cache. */
-rp_box rp_mechanism_box(const rp_world *world, const rp_placement *entity);
+RP_API rp_box rp_mechanism_box(const rp_world *world, const rp_placement *entity);
 
 /* How far along its travel it is, from 0 to 1. */
-float rp_mechanism_progress(const rp_world *world, const rp_placement *entity);
+RP_API float rp_mechanism_progress(const rp_world *world, const rp_placement *entity);
 
 /* Whether it is taken or used up. A spent mechanism has no collider and answers nothing. */
-bool rp_mechanism_is_spent(const rp_world *world, const rp_placement *entity);
+RP_API bool rp_mechanism_is_spent(const rp_world *world, const rp_placement *entity);
 
 /* The level's word for one key bit, or NULL for 0. */
-const char *rp_key_color(const rp_level *level, uint32_t key);
+RP_API const char *rp_key_color(const rp_level *level, uint32_t key);
 
 /* ---- Writing one ---- */
 
@@ -135,26 +136,26 @@ typedef struct rp_mechanism {
 #define RP_MECHANISM_KIND(type_name, owner, table, mechanism)           \
     RP_KIND(type_name, owner, table, .validate = rp_mechanism_validate, \
             .spawn = rp_mechanism_spawn, .behaviour = (mechanism))
-void rp_mechanism_validate(const rp_scene *scene, const rp_placement *entity,
-                           rp_findings *findings);
-void rp_mechanism_spawn(rp_world *world, const rp_placement *entity);
+RP_API void rp_mechanism_validate(const rp_scene *scene, const rp_placement *entity,
+                                  rp_findings *findings);
+RP_API void rp_mechanism_spawn(rp_world *world, const rp_placement *entity);
 
 /* The table of any entity's kind, or NULL if it is no mechanism. */
-const rp_mechanism *rp_mechanism_of(const rp_game *game, const rp_placement *entity);
+RP_API const rp_mechanism *rp_mechanism_of(const rp_game *game, const rp_placement *entity);
 
 /* The motion of a mechanism that has a `step`, which is woken if it was at rest. Good until
  * rp_mechanisms_step next returns. */
-rp_motion *rp_mechanism_wake(rp_world *world, const rp_placement *entity);
+RP_API rp_motion *rp_mechanism_wake(rp_world *world, const rp_placement *entity);
 
 /* Takes it out of the level, or puts it back. */
-void rp_mechanism_set_spent(rp_world *world, const rp_placement *entity, bool spent);
+RP_API void rp_mechanism_set_spent(rp_world *world, const rp_placement *entity, bool spent);
 
 /* A time as a whole number of steps, at least 1 if it is above 0. */
-uint32_t rp_steps_in(const rp_world *world, float seconds);
+RP_API uint32_t rp_steps_in(const rp_world *world, float seconds);
 
 /* Emits an event from it. `text` may be NULL. */
-void rp_mechanism_emit(rp_world *world, const rp_placement *entity, const char *name,
-                       const char *text, int32_t value);
+RP_API void rp_mechanism_emit(rp_world *world, const rp_placement *entity, const char *name,
+                              const char *text, int32_t value);
 
 /* ---- The pieces. docs/core/mechanisms.md lists their properties ---- */
 
@@ -194,12 +195,12 @@ typedef struct rp_scene_door {
     rp_destination to;
 } rp_scene_door;
 
-extern const rp_mechanism rp_door_mechanism, rp_lift_mechanism, rp_platform_mechanism,
+RP_API extern const rp_mechanism rp_door_mechanism, rp_lift_mechanism, rp_platform_mechanism,
     rp_button_mechanism, rp_trigger_mechanism, rp_key_mechanism, rp_pickup_mechanism,
     rp_exit_mechanism, rp_scene_door_mechanism;
-extern const rp_property rp_door_properties[], rp_lift_properties[], rp_platform_properties[],
-    rp_button_properties[], rp_trigger_properties[], rp_key_properties[], rp_exit_properties[],
-    rp_scene_door_properties[];
+RP_API extern const rp_property rp_door_properties[], rp_lift_properties[],
+    rp_platform_properties[], rp_button_properties[], rp_trigger_properties[], rp_key_properties[],
+    rp_exit_properties[], rp_scene_door_properties[];
 
 #define RP_DOOR_KIND RP_MECHANISM_KIND("door", rp_mover, rp_door_properties, &rp_door_mechanism)
 #define RP_LIFT_KIND RP_MECHANISM_KIND("lift", rp_mover, rp_lift_properties, &rp_lift_mechanism)

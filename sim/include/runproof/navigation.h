@@ -17,7 +17,7 @@ enum {
     RP_MAX_GAITS = 8
 };
 
-extern const rp_module rp_navigation_module;
+RP_API extern const rp_module rp_navigation_module;
 
 typedef struct rp_navigation_options {
     const rp_gait *gaits; /* at least one, ending with {0} */
@@ -29,22 +29,22 @@ typedef struct rp_navigation_options {
 } rp_navigation_options;
 
 /* The current scene's grid, or NULL if there is none. */
-const rp_grid *rp_navigation_grid(const rp_world *world);
+RP_API const rp_grid *rp_navigation_grid(const rp_world *world);
 
 /* Moves the goal to the floor below these feet. Call it every step. */
-void rp_navigation_aim(rp_world *world, rp_vec3 feet);
+RP_API void rp_navigation_aim(rp_world *world, rp_vec3 feet);
 
 /* As rp_flow_steer, for one of the options' gaits; any other goes straight. Where no way is found,
  * the heading is straight at the target, or zero if that leads over a ledge. */
-rp_way rp_navigation_steer(rp_world *world, const rp_gait *gait, rp_vec3 feet, rp_vec3 target,
-                           rp_heading *heading);
+RP_API rp_way rp_navigation_steer(rp_world *world, const rp_gait *gait, rp_vec3 feet,
+                                  rp_vec3 target, rp_heading *heading);
 
 /* Whether a step this way would leave the floor. False if there is no grid. */
-bool rp_navigation_is_ledge(const rp_world *world, rp_vec3 feet, rp_heading heading);
+RP_API bool rp_navigation_is_ledge(const rp_world *world, rp_vec3 feet, rp_heading heading);
 
 /* For a game's `level_rules`: warns of what the grid cannot hold and of walkers that it fails. */
-void rp_navigation_validate(const rp_scene *scene, const rp_navigation_options *options,
-                            rp_findings *findings);
+RP_API void rp_navigation_validate(const rp_scene *scene, const rp_navigation_options *options,
+                                   rp_findings *findings);
 
 #ifdef __cplusplus
 }

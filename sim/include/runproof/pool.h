@@ -2,6 +2,8 @@
 #ifndef RUNPROOF_POOL_H
 #define RUNPROOF_POOL_H
 
+#include "runproof/base.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -64,10 +66,10 @@ typedef struct rp_pool {
         if (*(const rp_entity *)item != 0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-void *rp_list_add(uint32_t *count, void *items, size_t item_size, uint32_t capacity);
-void *rp_pool_add(rp_pool *pool, size_t item_size, uint32_t capacity);
-void *rp_pool_find(const rp_pool *pool, size_t item_size, rp_entity entity);
-void rp_pool_remove(rp_pool *pool, size_t item_size, rp_entity entity);
+RP_API void *rp_list_add(uint32_t *count, void *items, size_t item_size, uint32_t capacity);
+RP_API void *rp_pool_add(rp_pool *pool, size_t item_size, uint32_t capacity);
+RP_API void *rp_pool_find(const rp_pool *pool, size_t item_size, rp_entity entity);
+RP_API void rp_pool_remove(rp_pool *pool, size_t item_size, rp_entity entity);
 
 #ifdef __cplusplus
 }

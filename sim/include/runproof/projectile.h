@@ -34,20 +34,20 @@ typedef struct rp_projectile_type {
 
 /* The section `projectiles`, which a scene switch empties. Its options are the game's table of
  * rp_projectile_type, ending with {0}. */
-extern const rp_module rp_projectile_module;
+RP_API extern const rp_module rp_projectile_module;
 
 /* Launches one along a direction of any length. Returns 0 if the pool is full. */
-rp_entity rp_projectile_launch(rp_world *world, uint32_t type, rp_vec3 from, rp_vec3 direction,
-                               rp_owner shooter);
+RP_API rp_entity rp_projectile_launch(rp_world *world, uint32_t type, rp_vec3 from,
+                                      rp_vec3 direction, rp_owner shooter);
 
 /* The system that flies them. */
-void rp_projectiles_step(rp_world *world);
+RP_API void rp_projectiles_step(rp_world *world);
 
 /* The one after this, or the first if it is NULL; NULL at the end. */
-const rp_projectile *rp_projectile_next(const rp_world *world, const rp_projectile *after);
+RP_API const rp_projectile *rp_projectile_next(const rp_world *world, const rp_projectile *after);
 
-const rp_projectile_type *rp_projectile_type_of(const rp_world *world,
-                                                const rp_projectile *projectile);
+RP_API const rp_projectile_type *rp_projectile_type_of(const rp_world *world,
+                                                       const rp_projectile *projectile);
 
 #ifdef __cplusplus
 }

@@ -19,14 +19,14 @@ typedef struct rp_recorder rp_recorder;
 
 /* Starts at the world as it is now, with a checkpoint `every` so many steps (0 for the default).
  * The world must outlive the recorder. Returns NULL if memory runs out. */
-rp_recorder *rp_recorder_create(const rp_world *world, uint32_t every);
-void rp_recorder_destroy(rp_recorder *recorder);
+RP_API rp_recorder *rp_recorder_create(const rp_world *world, uint32_t every);
+RP_API void rp_recorder_destroy(rp_recorder *recorder);
 
 /* Follows a loop. After a rewind it drops the steps undone, or starts again if that is all. */
-rp_listener rp_recorder_listener(rp_recorder *recorder);
+RP_API rp_listener rp_recorder_listener(rp_recorder *recorder);
 
 /* Without a loop: call after each rp_world_step, with its frame. */
-void rp_recorder_step(rp_recorder *recorder, rp_world *world, const rp_frame *frame);
+RP_API void rp_recorder_step(rp_recorder *recorder, rp_world *world, const rp_frame *frame);
 
 typedef struct rp_recording {
     const rp_world *world; /* for its game, level and tables */
@@ -41,7 +41,7 @@ typedef struct rp_recording {
 } rp_recording;
 
 /* What has been recorded, good until the next step. Returns false if memory ran out on the way. */
-bool rp_recorder_read(const rp_recorder *recorder, rp_recording *recording);
+RP_API bool rp_recorder_read(const rp_recorder *recorder, rp_recording *recording);
 
 #ifdef __cplusplus
 }

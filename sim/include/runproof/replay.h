@@ -37,8 +37,9 @@ typedef enum rp_replay_status {
 } rp_replay_status;
 
 /* Plays the whole tape and leaves the world at its last step. `options` may be NULL. */
-rp_replay_status rp_replay(rp_world *world, const rp_tape *tape, const rp_replay_options *options,
-                           rp_replay_report *report, rp_error *error);
+RP_API rp_replay_status rp_replay(rp_world *world, const rp_tape *tape,
+                                  const rp_replay_options *options, rp_replay_report *report,
+                                  rp_error *error);
 
 #ifdef __cplusplus
 }

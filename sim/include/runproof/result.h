@@ -28,12 +28,12 @@ typedef struct rp_result {
 } rp_result;
 
 /* Takes the world's values after the tape's step `step`, unless the run had ended already. */
-void rp_result_update(rp_result *result, const rp_world *world, uint32_t step);
+RP_API void rp_result_update(rp_result *result, const rp_world *world, uint32_t step);
 
 /* Channels are numbered in the order of the state. A field's `channel` is its name. */
-uint32_t rp_channel_count(const rp_world *world);
-const rp_field *rp_channel_field(const rp_world *world, uint32_t channel);
-uint32_t rp_channel_find(const rp_world *world, const char *name); /* or RP_NOWHERE */
+RP_API uint32_t rp_channel_count(const rp_world *world);
+RP_API const rp_field *rp_channel_field(const rp_world *world, uint32_t channel);
+RP_API uint32_t rp_channel_find(const rp_world *world, const char *name); /* or RP_NOWHERE */
 
 #ifdef __cplusplus
 }

@@ -12,23 +12,25 @@ extern "C" {
 typedef struct rp_rewind rp_rewind;
 
 /* Keeps at least `history_seconds`, from the world as it is now. NULL if memory runs out. */
-rp_rewind *rp_rewind_create(const rp_world *world, uint32_t history_seconds);
-void rp_rewind_destroy(rp_rewind *rewind);
+RP_API rp_rewind *rp_rewind_create(const rp_world *world, uint32_t history_seconds);
+RP_API void rp_rewind_destroy(rp_rewind *rewind);
 
-rp_listener rp_rewind_listener(rp_rewind *rewind);
+RP_API rp_listener rp_rewind_listener(rp_rewind *rewind);
 
 /* The steps that can be reached, counted from the buffer's creation. */
-uint32_t rp_rewind_oldest(const rp_rewind *rewind);
-uint32_t rp_rewind_newest(const rp_rewind *rewind);
+RP_API uint32_t rp_rewind_oldest(const rp_rewind *rewind);
+RP_API uint32_t rp_rewind_newest(const rp_rewind *rewind);
 
 /* Finds the step `seconds` before the newest. Returns false if it is older than the history. */
-bool rp_rewind_find(const rp_rewind *rewind, float seconds, uint32_t *step);
+RP_API bool rp_rewind_find(const rp_rewind *rewind, float seconds, uint32_t *step);
 
 /* Puts any world of the same game and level in the state after `step`. */
-bool rp_rewind_seek(const rp_rewind *rewind, uint32_t step, rp_world *world, rp_error *error);
+RP_API bool rp_rewind_seek(const rp_rewind *rewind, uint32_t step, rp_world *world,
+                           rp_error *error);
 
 /* Takes `step` again in a world that is in the state before it. */
-bool rp_rewind_play(const rp_rewind *rewind, uint32_t step, rp_world *world, rp_error *error);
+RP_API bool rp_rewind_play(const rp_rewind *rewind, uint32_t step, rp_world *world,
+                           rp_error *error);
 
 #ifdef __cplusplus
 }

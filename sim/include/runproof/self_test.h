@@ -35,7 +35,7 @@ static inline bool rp_self_test_arithmetic(const char *what, rp_error *error)
     return true;
 }
 
-bool rp_self_test_library(rp_error *error);
+RP_API bool rp_self_test_library(rp_error *error);
 
 /* Returns false, with the cause, if digests made here would diverge. Call it from a file that is
  * compiled as the game's simulation is, on the thread that steps. */

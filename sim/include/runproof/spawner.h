@@ -36,14 +36,14 @@ struct rp_spawner {
 
 #define RP_SPAWNER_KIND(type_name, table) \
     RP_KIND(type_name, rp_spawner, table, .spawn = rp_spawner_spawn, .defined_by = "definition")
-void rp_spawner_spawn(rp_world *world, const rp_placement *entity);
+RP_API void rp_spawner_spawn(rp_world *world, const rp_placement *entity);
 
 /* An entity's properties if it is a spawner, and otherwise NULL. */
-const rp_spawner *rp_spawner_of(const rp_game *game, const rp_placement *entity);
+RP_API const rp_spawner *rp_spawner_of(const rp_game *game, const rp_placement *entity);
 
 /* For a game's `level_rules`: an error for a scene that places more than a troupe holds. */
-void rp_spawners_validate(const rp_scene *scene, const rp_actor_options *options,
-                          rp_findings *findings);
+RP_API void rp_spawners_validate(const rp_scene *scene, const rp_actor_options *options,
+                                 rp_findings *findings);
 
 #ifdef __cplusplus
 }

@@ -21,13 +21,13 @@ typedef struct rp_sphere {
     rp_bool noclip; /* it goes wherever it is told */
 } rp_sphere;
 
-extern const rp_field rp_sphere_fields[];
+RP_API extern const rp_field rp_sphere_fields[];
 
 /* Moves it by `move`, whose Y counts only with noclip. Returns false, having gone no further, where
  * the ground ends. The radius is 0.05 or more. It owns no collider: to be seen by others, set one
  * around it and name that in `filter.ignore`. */
-bool rp_sphere_move(const rp_world *world, rp_sphere *sphere, float radius, rp_vec3 move,
-                    rp_filter filter);
+RP_API bool rp_sphere_move(const rp_world *world, rp_sphere *sphere, float radius, rp_vec3 move,
+                           rp_filter filter);
 
 #ifdef __cplusplus
 }

@@ -19,17 +19,17 @@ typedef struct rp_tape {
 typedef struct rp_tape_writer rp_tape_writer;
 
 /* Uses only the names of the game's actions and commands. Returns NULL if memory runs out. */
-rp_tape_writer *rp_tape_writer_create(const rp_game *game, uint32_t seed);
-void rp_tape_writer_destroy(rp_tape_writer *writer);
+RP_API rp_tape_writer *rp_tape_writer_create(const rp_game *game, uint32_t seed);
+RP_API void rp_tape_writer_destroy(rp_tape_writer *writer);
 
 /* Adds a step. Returns false if memory has run out, now or earlier: the tape is then useless. */
-bool rp_tape_write(rp_tape_writer *writer, const rp_frame *frame);
+RP_API bool rp_tape_write(rp_tape_writer *writer, const rp_frame *frame);
 
 /* Keeps only the first `steps`. */
-void rp_tape_cut(rp_tape_writer *writer, uint32_t steps);
+RP_API void rp_tape_cut(rp_tape_writer *writer, uint32_t steps);
 
 /* The tape so far, good until the writer is next changed. */
-rp_tape rp_tape_written(const rp_tape_writer *writer);
+RP_API rp_tape rp_tape_written(const rp_tape_writer *writer);
 
 /* A place in a tape. Copy it to come back to that place. */
 typedef struct rp_tape_reader {
@@ -52,11 +52,11 @@ typedef struct rp_tape_reader {
 
 /* Frames will number actions and commands as `game` does, leaving out actions that it lacks; with
  * no game, as the tape does. The tape's bytes must outlive the reader. */
-bool rp_tape_open(rp_tape_reader *reader, const rp_tape *tape, const rp_game *game,
-                  rp_error *error);
+RP_API bool rp_tape_open(rp_tape_reader *reader, const rp_tape *tape, const rp_game *game,
+                         rp_error *error);
 
 /* The next frame, good until the next call. NULL past the end, or if the tape is damaged. */
-const rp_frame *rp_tape_next(rp_tape_reader *reader, rp_error *error);
+RP_API const rp_frame *rp_tape_next(rp_tape_reader *reader, rp_error *error);
 
 #ifdef __cplusplus
 }

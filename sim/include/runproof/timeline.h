@@ -20,33 +20,33 @@ typedef enum rp_timeline_mode {
 } rp_timeline_mode;
 
 /* Destroy the timeline before its loop. */
-rp_timeline *rp_timeline_create(rp_loop *loop, uint32_t history_seconds, rp_error *error);
-void rp_timeline_destroy(rp_timeline *timeline);
+RP_API rp_timeline *rp_timeline_create(rp_loop *loop, uint32_t history_seconds, rp_error *error);
+RP_API void rp_timeline_destroy(rp_timeline *timeline);
 
-rp_tick rp_timeline_advance(rp_timeline *timeline, double seconds);
+RP_API rp_tick rp_timeline_advance(rp_timeline *timeline, double seconds);
 
 /* The world to draw. */
-const rp_world *rp_timeline_view(const rp_timeline *timeline);
-rp_timeline_mode rp_timeline_mode_of(const rp_timeline *timeline);
-const rp_rewind *rp_timeline_history(const rp_timeline *timeline);
+RP_API const rp_world *rp_timeline_view(const rp_timeline *timeline);
+RP_API rp_timeline_mode rp_timeline_mode_of(const rp_timeline *timeline);
+RP_API const rp_rewind *rp_timeline_history(const rp_timeline *timeline);
 
 /* Both return to the present first, which is also how a kill camera is skipped. */
-void rp_timeline_pause(rp_timeline *timeline);
-void rp_timeline_resume(rp_timeline *timeline);
+RP_API void rp_timeline_pause(rp_timeline *timeline);
+RP_API void rp_timeline_resume(rp_timeline *timeline);
 
 /* One step, recorded like any other. Returns false unless paused in the present. */
-bool rp_timeline_step(rp_timeline *timeline);
+RP_API bool rp_timeline_step(rp_timeline *timeline);
 
 /* Shows the moment `seconds` ago while the present waits. False if it is older than the history. */
-bool rp_timeline_preview(rp_timeline *timeline, float seconds);
+RP_API bool rp_timeline_preview(rp_timeline *timeline, float seconds);
 
 /* Makes the previewed moment the present, and runs. Every recorder drops what came after it.
  * Returns false if nothing is being previewed. */
-bool rp_timeline_release(rp_timeline *timeline);
+RP_API bool rp_timeline_release(rp_timeline *timeline);
 
 /* Replays the last `seconds`, or as much as there is, at the loop's pace and deaf to the controls.
  * The present then carries on as it was. Returns false if there is nothing to replay. */
-bool rp_timeline_kill_camera(rp_timeline *timeline, float seconds);
+RP_API bool rp_timeline_kill_camera(rp_timeline *timeline, float seconds);
 
 #ifdef __cplusplus
 }

@@ -68,53 +68,54 @@ struct rp_world {
 
 /* A new game with seed 0. The level must outlive the world. Returns NULL if memory runs out or the
  * game's tables are wrong; the message names the field. */
-rp_world *rp_world_create(const rp_game *game, const rp_level *level, rp_error *error);
-void rp_world_destroy(rp_world *world);
+RP_API rp_world *rp_world_create(const rp_game *game, const rp_level *level, rp_error *error);
+RP_API void rp_world_destroy(rp_world *world);
 
 /* Checks the tables as rp_world_create does, with no level. */
-bool rp_game_check(const rp_game *game, rp_error *error);
+RP_API bool rp_game_check(const rp_game *game, rp_error *error);
 
 /* Starts a new game. */
-void rp_world_begin(rp_world *world, uint32_t seed);
+RP_API void rp_world_begin(rp_world *world, uint32_t seed);
 
 /* Applies the frame, runs its commands and then the systems, switches scene if asked, and publishes
  * the events. Refuses a frame that no client could make, leaving the world untouched. */
-bool rp_world_step(rp_world *world, const rp_frame *frame, rp_error *error);
+RP_API bool rp_world_step(rp_world *world, const rp_frame *frame, rp_error *error);
 
 /* The last step's events. A step keeps its first RP_MAX_EVENTS. */
-const rp_event *rp_world_events(const rp_world *world, uint32_t *count);
+RP_API const rp_event *rp_world_events(const rp_world *world, uint32_t *count);
 
 /* The reply to the last frame's call of that index. */
-const void *rp_world_reply(const rp_world *world, uint32_t call);
+RP_API const void *rp_world_reply(const rp_world *world, uint32_t call);
 
 /* Runs a read-only command between steps. Returns false if the game has no such query. */
-bool rp_world_query(const rp_world *world, uint32_t command, const void *parameters, void *reply);
+RP_API bool rp_world_query(const rp_world *world, uint32_t command, const void *parameters,
+                           void *reply);
 
 /* "playing", "dead" or "complete". */
-const char *rp_outcome_name(rp_outcome outcome);
+RP_API const char *rp_outcome_name(rp_outcome outcome);
 
 /* ---- For a game's systems and for modules ---- */
 
-bool rp_held(const rp_world *world, uint32_t action);
-bool rp_pressed(const rp_world *world, uint32_t action);
-bool rp_released(const rp_world *world, uint32_t action);
+RP_API bool rp_held(const rp_world *world, uint32_t action);
+RP_API bool rp_pressed(const rp_world *world, uint32_t action);
+RP_API bool rp_released(const rp_world *world, uint32_t action);
 
 /* The last strength given to an analog action; without one, 1 while held and otherwise 0. */
-float rp_value(const rp_world *world, uint32_t action);
+RP_API float rp_value(const rp_world *world, uint32_t action);
 
-void rp_emit(rp_world *world, rp_event event);
+RP_API void rp_emit(rp_world *world, rp_event event);
 
 /* Ends the run. The first outcome stands; steps may go on, and no longer change the result. */
-void rp_world_finish(rp_world *world, rp_outcome outcome);
+RP_API void rp_world_finish(rp_world *world, rp_outcome outcome);
 
 /* Asks for another scene at the end of this step. `entrance` is one of its entities, or NULL. */
-void rp_world_switch_scene(rp_world *world, uint32_t scene, const rp_placement *entrance);
+RP_API void rp_world_switch_scene(rp_world *world, uint32_t scene, const rp_placement *entrance);
 
 /* Call after writing anywhere within a cold field. */
-void rp_world_touch(rp_world *world, const void *written);
+RP_API void rp_world_touch(rp_world *world, const void *written);
 
 /* Zeroed memory, aligned to 64 bytes, that lasts as long as the world; NULL if there is none. */
-void *rp_world_allocate(rp_world *world, size_t count, size_t size);
+RP_API void *rp_world_allocate(rp_world *world, size_t count, size_t size);
 
 /* The module's state, cache and options, all NULL if the game does not use it. */
 static inline const rp_part *rp_world_part(const rp_world *world, const rp_module *module)
