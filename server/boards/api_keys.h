@@ -26,10 +26,4 @@ api_key api_key_create(sql *db, const char *role, const char *name);
 /* ROLE_ANYONE unless `text` is a key that has not been revoked. */
 http_role api_key_role(sql *db, const char *text);
 
-/* Returns false if no key has that ID. */
-bool api_key_revoke(sql *db, const char *id);
-
-/* Every key, oldest first: ID, role, name, when it was made, and when it was revoked or null. */
-sql_rows api_keys_list(sql *db);
-
 #endif

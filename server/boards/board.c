@@ -3,7 +3,7 @@
 
 #include "proto/json/read.h"
 #include "proto/json/write.h"
-#include "server/store/ranking.h"
+#include "server/store/boards.h"
 #include "server/support/timestamp.h"
 
 #include <stdio.h>
@@ -292,14 +292,13 @@ bool board_load(sql *db, const char *name, board *out)
     if (!board_name_is_valid(name)) {
         return false;
     }
-    const sql_value *row =
-        SQL_ROW(db, "SELECT settings FROM boards WHERE name = $1", sql_text(name));
+    const char *stored = boards_find(db, name);
     reason why;
-    if (row && !board_read(name, bytes_of(row->data), out, &why)) {
+    if (stored && !board_read(name, bytes_of(stored), out, &why)) {
         sql_fail(db, "the settings of board %s are damaged: %s", name, why.message);
         return false;
     }
-    return row != NULL;
+    return stored != NULL;
 }
 
 void board_save(sql *db, const board *settings)
@@ -308,11 +307,6 @@ void board_save(sql *db, const board *settings)
     json_begin_object(&json, NULL);
     board_write_members(&json, settings);
     json_end_object(&json);
-    sql_value text = sql_buffer(db, &json);
-    if (!SQL_ROW(db, "UPDATE boards SET settings = $2 WHERE name = $1 RETURNING name",
-                 sql_text(settings->name), text)) {
-        SQL(db, "INSERT INTO boards VALUES ($1, $2)", sql_text(settings->name), text);
-        ranking_create(db, settings->name);
-    }
+    boards_put(db, settings->name, sql_buffer(db, &json).data);
     buffer_free(&json);
 }

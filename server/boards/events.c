@@ -1,17 +1,15 @@
-/* Events are numbered from a row, not a sequence. A sequence lets 8 commit before 7, and a reader
- * who had seen 8 would never ask for 7; the row stays locked until 7 has committed. */
+/* Each event is stored as the JSON that the feed shows. */
 #include "server/boards/events.h"
 
 #include "proto/json/write.h"
 #include "server/boards/runs.h"
+#include "server/store/events.h"
 #include "server/support/timestamp.h"
 
 void event_add(sql *db, const char *type, int64_t run, const char *board_name, const char *player,
                const buffer *details)
 {
-    int64_t id =
-        SQL_NUMBER(db, "UPDATE counters SET value = value + 1 WHERE name = $1 RETURNING value",
-                   sql_text("events"));
+    int64_t id = events_take_number(db);
     buffer body = {0};
     json_begin_object(&body, NULL);
     json_write_integer(&body, "id", id);
@@ -26,21 +24,18 @@ void event_add(sql *db, const char *type, int64_t run, const char *board_name, c
         run_write_members_of(&body, sql_buffer(db, details).data);
     }
     json_end_object(&body);
-    SQL(db, "INSERT INTO events VALUES ($1, $2, $3)", sql_integer(id), sql_text(player),
-        sql_buffer(db, &body));
+    events_insert(db, &(stored_event){id, sql_buffer(db, &body).data}, player);
     buffer_free(&body);
 }
 
 void events_write(sql *db, buffer *json, int64_t after, int64_t limit)
 {
-    sql_rows events = SQL(db, "SELECT id, body FROM events WHERE id > $1 ORDER BY id LIMIT $2",
-                          sql_integer(after), sql_integer(limit));
+    event_list found = events_after(db, after, limit);
     json_begin_object(json, NULL);
     json_begin_array(json, "events");
-    for (size_t i = 0; i < events.count; i++) {
-        const sql_value *event = sql_row(events, i);
-        json_write_raw(json, NULL, bytes_of(event[1].data));
-        after = event[0].integer;
+    for (size_t i = 0; i < found.count; i++) {
+        json_write_raw(json, NULL, bytes_of(found.events[i].body));
+        after = found.events[i].id;
     }
     json_end_array(json);
     json_write_integer(json, "next", after);

@@ -4,7 +4,7 @@
 
 #include "proto/base/reason.h"
 #include "proto/base/utf8.h"
-#include "server/store/sql.h"
+#include "server/store/players.h"
 
 enum {
     PLAYER_MOST_CHARACTERS = 128,
@@ -16,10 +16,6 @@ bool player_check_name(const char *name, reason *why);
 
 /* Refuses with `banned`. */
 bool player_is_welcome(sql *db, const char *player, reason *why);
-bool player_is_banned(sql *db, const char *player);
-
-/* The places of the player's runs that rank, best first. */
-sql_rows player_best_places(sql *db, const char *board_name, const char *player, size_t limit);
 
 /* Makes the player's entry their best run on the board, or none if they have none or are banned.
  * Whatever changes either of those calls this, in a transaction whose scope covers the board. */

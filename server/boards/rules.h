@@ -5,9 +5,9 @@
 #include "server/boards/runs.h"
 
 /* Applies the board's rules to the verdict of a run's replay, which becomes `rejected` if it breaks
- * one. The decision borrows from `judged` and from `json`, which starts as {0} and which the caller
- * frees. */
-decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *judged,
+ * one. The decision borrows from `replayed` and from `json`, which starts as {0} and which the
+ * caller frees. */
+decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *replayed,
                      buffer *json);
 
 /* Whether the board takes this run, with that fingerprint, for a copy of another player's. */

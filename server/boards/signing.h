@@ -2,10 +2,7 @@
 #ifndef SERVER_BOARDS_SIGNING_H
 #define SERVER_BOARDS_SIGNING_H
 
-#include "server/store/sql.h"
-
-/* The scope of a transaction that changes keys of either kind. */
-#define KEYS_SCOPE "/keys"
+#include "server/store/keys.h"
 
 enum {
     SIGNING_KEY_ID_SIZE = 17
@@ -17,13 +14,6 @@ const char *signing_current_key(sql *db);
 /* Makes a new key the one that signs. Earlier ones lose their secret half and stay in the key set,
  * so that their tokens still check. */
 void signing_rotate(sql *db);
-
-/* Takes a key out of the key set. Returns false unless it is a key that no longer signs. */
-bool signing_revoke(sql *db, const char *id);
-
-/* Every key, in the columns of api_keys_list. Its role is "signing", and its name "current" or
- * "earlier". */
-sql_rows signing_list(sql *db);
 
 /* Writes a JSON object of claims as a signed token. The same claims and key give the same token. */
 void signing_write_token(sql *db, buffer *json, const char *key, const buffer *claims);

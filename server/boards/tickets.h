@@ -4,23 +4,13 @@
 #define SERVER_BOARDS_TICKETS_H
 
 #include "server/boards/board.h"
-#include "server/boards/secrets.h"
+#include "server/store/tickets.h"
 
 #define TICKET_PREFIX "rpt_"
 
 enum {
     TICKET_TEXT_SIZE = sizeof TICKET_PREFIX + 48
 };
-
-typedef struct ticket {
-    secret_hash hash;
-    const char *board;
-    const char *player;
-    uint32_t seed;
-    int64_t issued_at_ms;
-    int64_t expires_at_ms;
-    bool spent; /* on a run that is pending, or whose verdict is not `error` */
-} ticket;
 
 /* Issues a ticket that lasts for `lifetime_ms` or until the board closes. Only the caller learns
  * its `text`. */
@@ -30,11 +20,8 @@ ticket ticket_issue(sql *db, const board *settings, const char *player, int64_t 
 /* Returns false if no ticket has that text. */
 bool ticket_find(sql *db, const char *text, ticket *out);
 
-void ticket_set_spent(sql *db, const secret_hash *hash, bool spent);
-
 /* Counts one of the player's attempts, if the board limits them. Refuses with `board_closed` if
  * none is left. */
 bool attempt_take(sql *db, const board *settings, const char *player, reason *why);
-void attempt_give_back(sql *db, const char *board_name, const char *player);
 
 #endif

@@ -13,16 +13,16 @@ enum {
 };
 
 /* Nothing is printed until the transaction has committed. */
-typedef struct errand {
+typedef struct key_command {
     const cli_arguments *arguments;
     sql *db;
     bool as_json;
     buffer output;
     const char *remark; /* for a person, on stderr */
-} errand;
+} key_command;
 
 /* One member as a JSON object, or its value alone. */
-static void show(errand *work, const char *key, const char *value)
+static void show(key_command *work, const char *key, const char *value)
 {
     if (work->as_json) {
         json_begin_object(&work->output, NULL);
@@ -34,7 +34,7 @@ static void show(errand *work, const char *key, const char *value)
     buffer_append_text(&work->output, "\n");
 }
 
-static bool create_key(errand *work, reason *why)
+static bool create_key(key_command *work, reason *why)
 {
     (void)why;
     const char *role = cli_text(work->arguments, "role");
@@ -53,42 +53,43 @@ static bool create_key(errand *work, reason *why)
     return true;
 }
 
-static void show_key(errand *work, const sql_value *key)
+static void show_key(key_command *work, const stored_key *key)
 {
     buffer *out = &work->output;
-    bool is_revoked = key[4].type != SQL_NULL;
+    bool is_revoked = key->revoked_at_ms != 0;
     if (work->as_json) {
         json_begin_object(out, NULL);
-        json_write_text(out, "id", key[0].data);
-        json_write_text(out, "role", key[1].data);
-        json_write_text(out, "name", key[2].data);
-        timestamp_write(out, "createdAt", key[3].integer);
+        json_write_text(out, "id", key->id);
+        json_write_text(out, "role", key->role);
+        json_write_text(out, "name", key->name);
+        timestamp_write(out, "createdAt", key->created_at_ms);
         if (is_revoked) {
-            timestamp_write(out, "revokedAt", key[4].integer);
+            timestamp_write(out, "revokedAt", key->revoked_at_ms);
         }
         json_end_object(out);
     } else {
         char created[TIMESTAMP_SIZE];
-        buffer_printf(out, "%-16s  %-7s  %s  %-7s  ", key[0].data, key[1].data,
-                      timestamp_format(key[3].integer, created), is_revoked ? "revoked" : "valid");
-        utf8_append_printable(out, bytes_of(key[2].data));
+        buffer_printf(out, "%-16s  %-7s  %s  %-7s  ", key->id, key->role,
+                      timestamp_format(key->created_at_ms, created),
+                      is_revoked ? "revoked" : "valid");
+        utf8_append_printable(out, bytes_of(key->name));
     }
     buffer_append_text(out, "\n");
 }
 
-static bool list_keys(errand *work, reason *why)
+static bool list_keys(key_command *work, reason *why)
 {
     (void)why;
-    sql_rows kinds[] = {api_keys_list(work->db), signing_list(work->db)};
+    key_list kinds[] = {api_keys_list(work->db), signing_keys_list(work->db)};
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
         for (size_t i = 0; i < kinds[kind].count; i++) {
-            show_key(work, sql_row(kinds[kind], i));
+            show_key(work, &kinds[kind].keys[i]);
         }
     }
     return true;
 }
 
-static bool revoke_key(errand *work, reason *why)
+static bool revoke_key(key_command *work, reason *why)
 {
     const char *id = cli_operand(work->arguments, 1);
     const char *signer = signing_current_key(work->db);
@@ -96,8 +97,7 @@ static bool revoke_key(errand *work, reason *why)
         return refuse(why, REASON_MALFORMED, "this key still signs; run `keys rotate` first");
     }
     /* What was typed is not repeated, in case it is the key itself. */
-    if (sql_text_length(id) < 0 ||
-        (!api_key_revoke(work->db, id) && !signing_revoke(work->db, id))) {
+    if (sql_text_length(id) < 0 || !keys_revoke(work->db, id)) {
         return refuse(why, REASON_MALFORMED, "no key has that ID; `keys list` shows them");
     }
     work->remark = "Revoked, on every replica.";
@@ -105,7 +105,7 @@ static bool revoke_key(errand *work, reason *why)
     return true;
 }
 
-static bool rotate_key(errand *work, reason *why)
+static bool rotate_key(key_command *work, reason *why)
 {
     (void)why;
     signing_rotate(work->db);
@@ -116,7 +116,7 @@ static bool rotate_key(errand *work, reason *why)
 
 typedef struct action {
     const char *name;
-    bool (*run)(errand *work, reason *why);
+    bool (*run)(key_command *work, reason *why);
     int operands;
     bool creates_store; /* so that keys can be made before the service first starts */
 } action;
@@ -156,7 +156,7 @@ static exit_code run_keys(const cli_arguments *arguments)
     if (!keys) {
         return EXIT_TROUBLE;
     }
-    errand work = {arguments, store_write(keys, KEYS_SCOPE), cli_flag(arguments, "json")};
+    key_command work = {arguments, store_write(keys, KEYS_SCOPE), cli_flag(arguments, "json")};
     reason why;
     bool was_done = chosen->run(&work, &why);
     const char *output = sql_buffer(work.db, &work.output).data;

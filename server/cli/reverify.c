@@ -121,7 +121,7 @@ static void print_rank(void *data, const char *board_name, const char *player, i
 /* A finding may be from an earlier day: its run may be gone, or have been changed already. */
 static bool still_holds(sql *db, const finding *found, stored_run *run)
 {
-    return run_load(db, found->run, run) && run->verdict && finding_differs(found, run);
+    return runs_find(db, found->run, run) && run->verdict && finding_differs(found, run);
 }
 
 static bool report_finding(report *out, const finding *found, reason *why)
@@ -181,7 +181,7 @@ static bool for_each_finding(report *out, bytes lines,
     return true;
 }
 
-static bool check_board(const recheck *work, reason *why)
+static bool check_board(const reverification *work, reason *why)
 {
     board settings;
     sql *db = store_read(work->store);
@@ -190,7 +190,7 @@ static bool check_board(const recheck *work, reason *why)
            (exists || refuse(why, REASON_UNREADABLE, "--board: there is no board %s", work->board));
 }
 
-static exit_code reverify(const cli_arguments *arguments, recheck *work)
+static exit_code reverify(const cli_arguments *arguments, reverification *work)
 {
     bool apply = cli_flag(arguments, "apply");
     report out = {work->store, cli_flag(arguments, "json")};
@@ -217,7 +217,7 @@ static exit_code reverify(const cli_arguments *arguments, recheck *work)
 
 static exit_code run_reverify(const cli_arguments *arguments)
 {
-    recheck work = {
+    reverification work = {
         .store = cli_open_store(arguments, false),
         .board = cli_text(arguments, "board"),
         .as_version = cli_text(arguments, "as-version"),

@@ -3,10 +3,9 @@
 #ifndef SERVER_STORE_LIBPQ_H
 #define SERVER_STORE_LIBPQ_H
 
-#include <libpq-fe.h>
-#include <stdbool.h>
+#include "server/support/shared_library.h"
 
-#define LIBPQ_NAME "libpq.so.5"
+#include <libpq-fe.h>
 
 #define LIBPQ_FUNCTIONS(X) \
     X(clear)               \
@@ -46,6 +45,6 @@ extern struct libpq {
 } pq;
 
 /* From any thread. Returns false if the library is not installed. */
-bool libpq_load(void);
+bool libpq_load(reason *why);
 
 #endif

@@ -104,8 +104,9 @@ static bool is_sound_url(const char *url)
 static void postgres_connect(sql *db, const char *url, bool create)
 {
     (void)create;
-    if (!libpq_load()) {
-        sql_fail(db, "a PostgreSQL store needs " LIBPQ_NAME "; on Debian, install libpq5");
+    reason why;
+    if (!libpq_load(&why)) {
+        sql_fail(db, "%s", why.message);
         return;
     }
     if (!is_sound_url(url)) {

@@ -70,6 +70,33 @@ int64_t sql_number(sql_rows rows)
     return rows.count > 0 ? rows.cells[0].integer : 0;
 }
 
+void *sql_allocate_items(sql *db, sql_rows *rows, size_t size)
+{
+    void *items = rows->count > 0 ? sql_allocate(db, rows->count * size) : NULL;
+    if (!items) {
+        rows->count = 0;
+    }
+    return items;
+}
+
+id_list sql_ids(sql *db, sql_rows rows)
+{
+    int64_t *ids = sql_allocate_items(db, &rows, sizeof *ids);
+    for (size_t i = 0; i < rows.count; i++) {
+        ids[i] = sql_row(rows, i)->integer;
+    }
+    return (id_list){ids, rows.count};
+}
+
+text_list sql_texts(sql *db, sql_rows rows)
+{
+    const char **texts = (const char **)sql_allocate_items(db, &rows, sizeof *texts);
+    for (size_t i = 0; i < rows.count; i++) {
+        texts[i] = sql_row(rows, i)->data;
+    }
+    return (text_list){texts, rows.count};
+}
+
 int64_t sql_now_ms(const sql *db)
 {
     return db->now_ms;

@@ -64,6 +64,23 @@ sql_rows sql_query(sql *db, const char *text, const sql_value *values, size_t co
 
 int64_t sql_number(sql_rows rows);
 
+/* The first column of a query's rows. Each list lives as the rows do. */
+typedef struct id_list {
+    int64_t *ids;
+    size_t count;
+} id_list;
+
+typedef struct text_list {
+    const char **texts;
+    size_t count;
+} text_list;
+
+id_list sql_ids(sql *db, sql_rows rows);
+text_list sql_texts(sql *db, sql_rows rows);
+
+/* Room for one item of `size` bytes for each row. If there is none, the rows are dropped. */
+void *sql_allocate_items(sql *db, sql_rows *rows, size_t size);
+
 /* Runs statements that have neither parameters nor rows. */
 void sql_script(sql *db, const char *text);
 

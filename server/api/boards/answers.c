@@ -114,7 +114,7 @@ static reason stored_reason(const stored_run *run)
 void answer_submission(exchange *call, int64_t id, bool is_repeat)
 {
     stored_run run;
-    if (!run_load(call->db, id, &run)) {
+    if (!runs_find(call->db, id, &run)) {
         exchange_refuse(call, STATUS_GONE, "gone", "the run was removed before it had a verdict");
         return;
     }
@@ -145,7 +145,7 @@ bool answer_find_run(exchange *call, stored_run *run)
 {
     const char *text = http_parameter(call->request, "id");
     int64_t id = 0;
-    if (read_whole_number(text, &id) && run_load(call->db, id, run)) {
+    if (read_whole_number(text, &id) && runs_find(call->db, id, run)) {
         return true;
     }
     exchange_refuse(call, STATUS_NOT_FOUND, "not_found", "there is no run %s", text);

@@ -5,6 +5,7 @@
 #include "proto/json/write.h"
 #include "server/boards/players.h"
 #include "server/boards/runs.h"
+#include "server/store/boards.h"
 #include "server/support/timestamp.h"
 #include "server/verify/verifier.h"
 
@@ -36,13 +37,12 @@ void handle_list_boards(exchange *call)
         return;
     }
     sql *db = exchange_read(call);
-    sql_rows names = SQL(db, "SELECT name FROM boards WHERE name > $1 ORDER BY name LIMIT $2",
-                         sql_text(cursor ? cursor : ""), sql_integer(limit + 1));
+    text_list names = boards_after(db, cursor ? cursor : "", limit + 1);
     json_begin_object(&call->answer, NULL);
     json_begin_array(&call->answer, "boards");
     for (size_t i = 0; i < names.count && i < (size_t)limit; i++) {
         board settings;
-        if (board_load(db, sql_row(names, i)->data, &settings)) {
+        if (board_load(db, names.texts[i], &settings)) {
             json_begin_object(&call->answer, NULL);
             write_board(call, &settings);
             json_end_object(&call->answer);
@@ -50,7 +50,7 @@ void handle_list_boards(exchange *call)
     }
     json_end_array(&call->answer);
     bool has_more = names.count > (size_t)limit;
-    json_write_text(&call->answer, "next", has_more ? sql_row(names, limit - 1)->data : NULL);
+    json_write_text(&call->answer, "next", has_more ? names.texts[limit - 1] : NULL);
     json_end_object(&call->answer);
 }
 
@@ -105,11 +105,7 @@ static bool consult_catalog(exchange *call, board *settings)
 static bool may_replace(exchange *call, const board *existing, const board *settings)
 {
     const char *setting = board_ranking_difference(existing, settings);
-    return !setting ||
-           !SQL_ROW(call->db,
-                    "SELECT 1 FROM runs WHERE board = $1"
-                    " AND (place IS NOT NULL OR verdict IS NULL) ORDER BY id LIMIT 1",
-                    sql_text(settings->name)) ||
+    return !setting || !runs_hold_board(call->db, settings->name) ||
            exchange_refuse(call, STATUS_CONFLICT, "conflict",
                            "board %s holds runs, so its %s cannot change; make another board",
                            settings->name, setting);

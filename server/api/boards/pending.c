@@ -1,10 +1,11 @@
-/* A pending run is a job that goes to the replay lane for its verdict, and to the store lane to
+/* A pending run is a job that goes to the replay queue for its verdict, and to the store queue to
  * commit it. A job that cannot get there is dropped: its lease runs out, and the run is taken over.
  */
 #include "server/api/boards/pending.h"
 
 #include "server/api/boards/answers.h"
 #include "server/boards/rules.h"
+#include "server/store/leases.h"
 #include "server/support/log.h"
 #include "server/verify/verifier.h"
 
@@ -28,7 +29,7 @@ typedef struct job {
     char game[DEMO_NAME_SIZE];
     http_request *request; /* NULL after a takeover */
     bool given_up;
-    verdict judged;
+    verdict replayed;
     work_job step;
     struct job *next;
     struct job **link; /* what points at this job */
@@ -73,25 +74,25 @@ static void job_free(job *done)
     }
     pending->count--;
     pthread_mutex_unlock(&pending->lock);
-    verdict_free(&done->judged);
+    verdict_free(&done->replayed);
     free(done);
 }
 
 static void replay(void *data);
 
-/* At WORK_HIGH where it fits, so that it counts against the lane's bound. */
+/* At WORK_HIGH where it fits, so that it counts against the queue's bound. */
 static void queue_replay(job *queued)
 {
-    work_queue *lane = queued->pending->boards->service->replay_queue;
+    work_queue *queue = queued->pending->boards->service->replay_queue;
     queued->step = (work_job){.run = replay, .data = queued};
-    if (!work_queue_submit(lane, &queued->step, WORK_HIGH)) {
-        work_queue_submit(lane, &queued->step, WORK_ACCEPTED);
+    if (!work_queue_submit(queue, &queued->step, WORK_HIGH)) {
+        work_queue_submit(queue, &queued->step, WORK_ACCEPTED);
     }
 }
 
-static bool is_runner_failure(const verdict *judged)
+static bool is_runner_failure(const verdict *replayed)
 {
-    reason_code code = judged->kind == VERDICT_ERROR ? judged->reason.code : REASON_NONE;
+    reason_code code = replayed->kind == VERDICT_ERROR ? replayed->reason.code : REASON_NONE;
     return code == REASON_RUNNER_CRASHED || code == REASON_RUNNER_TIMEOUT ||
            code == REASON_RUNNER_PROTOCOL;
 }
@@ -99,33 +100,31 @@ static bool is_runner_failure(const verdict *judged)
 /* The count is in the store, so that it outlasts this replica. */
 static bool deserves_another_try(sql *db, const job *failed)
 {
-    const sql_value *row =
-        SQL_ROW(db, "UPDATE leases SET failures = failures + 1 WHERE run = $1 RETURNING failures",
-                sql_integer(failed->run));
-    return row && row->integer < MOST_RUNNER_FAILURES;
+    int64_t failures = leases_count_failure(db, failed->run);
+    return failures > 0 && failures < MOST_RUNNER_FAILURES;
 }
 
 static void refund(sql *db, const stored_run *run)
 {
     if (run->has_ticket) {
-        ticket_set_spent(db, &run->ticket, false);
+        tickets_set_spent(db, &run->ticket, false);
     } else {
-        attempt_give_back(db, run->board, run->player);
+        attempts_give_back(db, run->board, run->player);
     }
 }
 
 /* Returns false if the run was removed, or another replica was first. */
-static bool decide(sql *db, job *judged)
+static bool decide(sql *db, job *done)
 {
     stored_run run;
     board settings;
-    if (!SQL_ROW(db, "DELETE FROM leases WHERE run = $1 RETURNING run", sql_integer(judged->run)) ||
-        !run_load(db, judged->run, &run) || !board_load(db, run.board, &settings)) {
+    if (!leases_delete(db, done->run) || !runs_find(db, done->run, &run) ||
+        !board_load(db, run.board, &settings)) {
         return false;
     }
     buffer json = {0};
-    decision decided = rules_apply(db, &settings, &run, &judged->judged, &json);
-    if (judged->judged.kind == VERDICT_ERROR) {
+    decision decided = rules_apply(db, &settings, &run, &done->replayed, &json);
+    if (done->replayed.kind == VERDICT_ERROR) {
         refund(db, &run);
     }
     run_decide(db, &run, &decided);
@@ -150,12 +149,12 @@ static void settle(void *data)
 {
     job *done = data;
     boards_state *boards = done->pending->boards;
-    bool was_put_off = done->judged.kind == VERDICT_ERROR && !done->given_up &&
-                       done->judged.reason.code == REASON_BUSY;
+    bool was_put_off = done->replayed.kind == VERDICT_ERROR && !done->given_up &&
+                       done->replayed.reason.code == REASON_BUSY;
     bool is_settled = false;
     if (!was_put_off) {
         sql *db = store_write(boards->store, done->board_name);
-        bool try_again = is_runner_failure(&done->judged) && deserves_another_try(db, done);
+        bool try_again = is_runner_failure(&done->replayed) && deserves_another_try(db, done);
         bool was_decided_here = !try_again && decide(db, done);
         reason why;
         is_settled = store_end(db, &why);
@@ -165,7 +164,7 @@ static void settle(void *data)
             queue_replay(done);
             return;
         } else if (was_decided_here) {
-            service_count_verdict(boards->service, &done->judged);
+            service_count_verdict(boards->service, &done->replayed);
         }
     }
     if (done->request) {
@@ -177,7 +176,7 @@ static void settle(void *data)
 static bool load_upload(const job *taken, buffer *upload, reason *why)
 {
     sql *db = store_read(taken->pending->boards->store);
-    bytes stored = run_load_demo(db, taken->run);
+    bytes stored = demos_find(db, taken->run);
     buffer_append(upload, stored.data ? stored.data : "", stored.size);
     return store_end(db, why) && (!upload->failed || refuse_out_of_memory(why));
 }
@@ -187,16 +186,16 @@ static void replay(void *data)
     job *current = data;
     http_service *service = current->pending->boards->service;
     verify_options options = {.game = current->game};
-    verdict *judged = &current->judged;
-    verdict_free(judged);
-    *judged = (verdict){0};
+    verdict *replayed = &current->replayed;
+    verdict_free(replayed);
+    *replayed = (verdict){0};
     buffer upload = {0};
     if (current->given_up) {
-        refuse(&judged->reason, REASON_BUSY, "no replica could finish this run; send it again");
+        refuse(&replayed->reason, REASON_BUSY, "no replica could finish this run; send it again");
     } else if (current->request) {
-        verify_demo(service->verifier, http_body(current->request), &options, judged);
-    } else if (load_upload(current, &upload, &judged->reason)) {
-        verify_demo(service->verifier, buffer_bytes(&upload), &options, judged);
+        verify_demo(service->verifier, http_body(current->request), &options, replayed);
+    } else if (load_upload(current, &upload, &replayed->reason)) {
+        verify_demo(service->verifier, buffer_bytes(&upload), &options, replayed);
     }
     buffer_free(&upload);
     current->step = (work_job){.run = settle, .data = current};
@@ -219,14 +218,14 @@ void pending_start(exchange *call, int64_t run, const char *board_name, const ch
     queue_replay(started);
 }
 
-static sql_value lease_end(const pending_runs *pending, const sql *db)
+static int64_t lease_end(const pending_runs *pending, const sql *db)
 {
-    return sql_integer(sql_now_ms(db) + pending->boards->lease_ms);
+    return sql_now_ms(db) + pending->boards->lease_ms;
 }
 
 void pending_lease(pending_runs *pending, sql *db, int64_t run)
 {
-    SQL(db, "INSERT INTO leases VALUES ($1, $2, 0, 0)", sql_integer(run), lease_end(pending, db));
+    leases_insert(db, run, lease_end(pending, db));
 }
 
 static bool is_held_here(pending_runs *pending, int64_t run)
@@ -254,11 +253,8 @@ static void take_over(pending_runs *pending, sql *db, int64_t id)
 {
     stored_run run;
     board settings;
-    int64_t takeovers = SQL_NUMBER(db,
-                                   "UPDATE leases SET ends_at = $2, takeovers = takeovers + 1"
-                                   " WHERE run = $1 RETURNING takeovers",
-                                   sql_integer(id), lease_end(pending, db));
-    if (takeovers == 0 || !run_load(db, id, &run) || !board_load(db, run.board, &settings)) {
+    int64_t takeovers = leases_take_over(db, id, lease_end(pending, db));
+    if (takeovers == 0 || !runs_find(db, id, &run) || !board_load(db, run.board, &settings)) {
         return;
     }
     job *taken = job_create(pending, id, settings.name, settings.game);
@@ -269,10 +265,9 @@ static void take_over(pending_runs *pending, sql *db, int64_t id)
 }
 
 /* Those past a quarter of their time: most runs have their verdict sooner, and need no renewal. */
-static sql_rows ageing_leases(const pending_runs *pending, sql *db)
+static lease_list ageing_leases(const pending_runs *pending, sql *db)
 {
-    return SQL(db, "SELECT run, ends_at FROM leases WHERE ends_at < $1 ORDER BY run",
-               sql_integer(sql_now_ms(db) + pending->boards->lease_ms * 3 / 4));
+    return leases_ending_before(db, sql_now_ms(db) + pending->boards->lease_ms * 3 / 4);
 }
 
 bool pending_tick(pending_runs *pending, reason *why)
@@ -284,14 +279,13 @@ bool pending_tick(pending_runs *pending, reason *why)
         return could_read;
     }
     db = store_write(pending->boards->store, LEASES_SCOPE);
-    sql_rows leases = ageing_leases(pending, db);
-    for (size_t i = 0; i < leases.count; i++) {
-        const sql_value *lease = sql_row(leases, i);
-        if (is_held_here(pending, lease[0].integer)) {
-            SQL(db, "UPDATE leases SET ends_at = $2 WHERE run = $1", lease[0],
-                lease_end(pending, db));
-        } else if (lease[1].integer < sql_now_ms(db) && has_room(pending)) {
-            take_over(pending, db, lease[0].integer);
+    lease_list ageing = ageing_leases(pending, db);
+    for (size_t i = 0; i < ageing.count; i++) {
+        const lease *next = &ageing.leases[i];
+        if (is_held_here(pending, next->run)) {
+            leases_renew(db, next->run, lease_end(pending, db));
+        } else if (next->ends_at_ms < sql_now_ms(db) && has_room(pending)) {
+            take_over(pending, db, next->run);
         }
     }
     return store_end(db, why);

@@ -11,7 +11,7 @@ typedef struct pending_runs pending_runs;
 /* Returns NULL on failure. */
 pending_runs *pending_open(boards_state *boards);
 
-/* After the lanes have run dry. NULL is allowed. */
+/* After the queues have run dry. NULL is allowed. */
 void pending_close(pending_runs *pending);
 
 /* Gives a run its lease, in the transaction that adds it. */

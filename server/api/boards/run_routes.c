@@ -25,7 +25,7 @@ static bool is_public(exchange *call, const stored_run *run)
     bool is_settled = run->verdict && strcmp(run->outcome, verdict_kind_name(VERDICT_ERROR)) != 0;
     return is_settled && board_load(call->db, run->board, &settings) &&
            board_shows_demos(&settings, sql_now_ms(call->db)) &&
-           !player_is_banned(call->db, run->player);
+           !bans_include(call->db, run->player);
 }
 
 static bool find_visible_run(exchange *call, stored_run *run)
@@ -62,7 +62,7 @@ void handle_get_demo(exchange *call)
     if (!find_visible_run(call, &run)) {
         return;
     }
-    bytes upload = run_load_demo(call->db, run.id);
+    bytes upload = demos_find(call->db, run.id);
     if (!upload.data) {
         exchange_refuse(call, STATUS_GONE, "gone",
                         "this run did not rank, and its demo has expired");
@@ -72,87 +72,59 @@ void handle_get_demo(exchange *call)
     buffer_append(&call->answer, upload.data, upload.size);
 }
 
-static const struct {
-    const char *parameter;
-    const char *column;
-} filters[] = {
-    {"board", "board"},       {"player", "player"},          {"verdict", "outcome"},
-    {"platform", "platform"}, {"buildStamp", "build_stamp"},
-};
-
-static bool check_filter(exchange *call, const char *parameter, const char *value)
+static bool is_outcome(const char *text)
 {
-    bool is_known = strcmp(parameter, "verdict") != 0 || strcmp(value, "pending") == 0;
     for (int kind = 0; kind < VERDICT_KIND_COUNT; kind++) {
-        is_known = is_known || strcmp(value, verdict_kind_name(kind)) == 0;
+        if (strcmp(text, verdict_kind_name(kind)) == 0) {
+            return true;
+        }
     }
-    if (!is_known) {
-        return exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
-                               "verdict must be verified, diverged, rejected, error or pending");
+    return strcmp(text, "pending") == 0;
+}
+
+static bool read_filter(exchange *call, run_filter *filter)
+{
+    const struct {
+        const char *name;
+        const char **value;
+    } parameters[] = {
+        {"board", &filter->board},
+        {"player", &filter->player},
+        {"verdict", &filter->outcome},
+        {"platform", &filter->platform},
+        {"buildStamp", &filter->build_stamp},
+    };
+    for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++) {
+        const char *value = exchange_query(call, parameters[i].name);
+        if (value && sql_text_length(value) < 0) {
+            return exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
+                                   "%s must be UTF-8", parameters[i].name);
+        }
+        *parameters[i].value = value;
     }
-    return sql_text_length(value) >= 0 ||
+    return !filter->outcome || is_outcome(filter->outcome) ||
            exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
-                           "%s must be UTF-8", parameter);
-}
-
-/* The filter that leaves the fewest runs to look through. Most runs are verified. */
-static const char *leading_filter(const exchange *call)
-{
-    const char *outcome = exchange_query(call, "verdict");
-    if (exchange_query(call, "player")) {
-        return "player";
-    }
-    return outcome && strcmp(outcome, verdict_kind_name(VERDICT_VERIFIED)) != 0 ? "verdict"
-                                                                                : "board";
-}
-
-/* Left to choose, a planner walks a whole board in order to find one player's runs. So only the
- * leading filter names a bare column; the others are expressions, which no index serves. */
-static bool find_runs(exchange *call, int64_t after, int64_t limit, sql_rows *runs)
-{
-    const char *leader = leading_filter(call);
-    const char *id = strcmp(leader, "player") == 0 ? "id + 0" : "id";
-    sql_value values[SQL_MAX_PARAMETERS] = {sql_integer(after), sql_integer(limit)};
-    size_t count = 2;
-    buffer text = {0};
-    buffer_printf(&text, "SELECT " RUN_COLUMNS " FROM runs WHERE %s > $1", id);
-    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
-        const char *value = exchange_query(call, filters[i].parameter);
-        if (value && !check_filter(call, filters[i].parameter, value)) {
-            buffer_free(&text);
-            return false;
-        }
-        if (value) {
-            values[count++] = sql_text(value);
-            buffer_printf(&text, " AND %s%s = $%zu", filters[i].column,
-                          strcmp(filters[i].parameter, leader) == 0 ? "" : " || ''", count);
-        }
-    }
-    buffer_printf(&text, " ORDER BY %s LIMIT $2", id);
-    sql *db = exchange_read(call);
-    *runs = sql_query(db, sql_buffer(db, &text).data, values, count);
-    buffer_free(&text);
-    return true;
+                           "verdict must be verified, diverged, rejected, error or pending");
 }
 
 void handle_list_runs(exchange *call)
 {
     int64_t after = 0;
     int64_t limit = 0;
-    sql_rows runs;
+    run_filter filter = {0};
     if (!exchange_number(call, "cursor", 0, INT64_MAX, &after) || !exchange_limit(call, &limit) ||
-        !find_runs(call, after, limit + 1, &runs)) {
+        !read_filter(call, &filter)) {
         return;
     }
+    run_list found = runs_list(exchange_read(call), &filter, after, limit + 1);
     json_begin_object(&call->answer, NULL);
     json_begin_array(&call->answer, "runs");
-    stored_run run = {0};
-    for (size_t i = 0; i < (size_t)limit && run_from_row(sql_row(runs, i), &run); i++) {
-        answer_write_run(call, &run, VIEW_LISTED);
+    for (size_t i = 0; i < found.count && i < (size_t)limit; i++) {
+        answer_write_run(call, &found.runs[i], VIEW_LISTED);
     }
     json_end_array(&call->answer);
-    if (runs.count > (size_t)limit) {
-        run_write_id(&call->answer, "next", run.id);
+    if (found.count > (size_t)limit) {
+        run_write_id(&call->answer, "next", found.runs[limit - 1].id);
     } else {
         json_write_null(&call->answer, "next");
     }

@@ -3,7 +3,7 @@
 #define SERVER_API_BOARDS_STATE_H
 
 #include "server/api/service.h"
-#include "server/boards/secrets.h"
+#include "server/store/secrets.h"
 #include "server/store/store.h"
 
 typedef struct boards_state {

@@ -1,8 +1,8 @@
 /* Takes a run in. What is refused here is not stored and spends nothing; what is stored is on disk
  * before anything is answered, and pending.c sees it to its verdict.
  *
- * The sender is identified on the store lane, the demo is read on the decode lane, where it may
- * wait for memory that slow replays hold, and the run is stored on the store lane again. */
+ * The sender is identified on the store queue, the demo is read on the decode queue, where it may
+ * wait for memory that slow replays hold, and the run is stored on the store queue again. */
 #include "server/api/boards/handlers.h"
 
 #include "proto/json/write.h"
@@ -107,24 +107,21 @@ static bool read_upload(exchange *call, submission *sent)
 
 static int64_t find_earlier_run(sql *db, const submission *sent)
 {
-    return SQL_NUMBER(db,
-                      "SELECT id FROM runs WHERE demo_hash = $1 AND board = $2 AND player = $3"
-                      " AND outcome <> 'error'",
-                      sql_text(sent->demo_hash), sql_text(sent->board.name),
-                      sql_text(sent->player));
+    run_list earlier = runs_with_demo(db, sent->board.name, sent->player, sent->demo_hash);
+    return earlier.count > 0 ? earlier.runs[0].id : 0;
 }
 
 /* A run that is sent again after our error counts from when it first came, so that it is not late
  * through our fault. */
 static int64_t arrival_ms(sql *db, const submission *sent)
 {
-    const sql_value *row = sent->ticket_text
-                               ? SQL_ROW(db,
-                                         "SELECT received_at FROM runs WHERE ticket = $1"
-                                         " AND demo_hash = $2 LIMIT 1",
-                                         sql_hash(&sent->ticket.hash), sql_text(sent->demo_hash))
-                               : NULL;
-    return row ? row->integer : sent->arrived_ms;
+    run_list earlier = sent->ticket_text ? runs_with_ticket(db, &sent->ticket.hash) : (run_list){0};
+    for (size_t i = 0; i < earlier.count; i++) {
+        if (strcmp(earlier.runs[i].demo_hash, sent->demo_hash) == 0) {
+            return earlier.runs[i].received_at_ms;
+        }
+    }
+    return sent->arrived_ms;
 }
 
 static bool spend_ticket(sql *db, const ticket *held, int64_t arrived_ms, reason *why)
@@ -137,7 +134,7 @@ static bool spend_ticket(sql *db, const ticket *held, int64_t arrived_ms, reason
         return refuse(why, REASON_BAD_TICKET, "this ticket expired at %s",
                       timestamp_format(held->expires_at_ms, moment));
     }
-    ticket_set_spent(db, &held->hash, true);
+    tickets_set_spent(db, &held->hash, true);
     return true;
 }
 
@@ -173,7 +170,7 @@ static bool add_run(exchange *call, submission *sent, reason *why)
         !pay_for_run(db, sent, added.received_at_ms, why)) {
         return false;
     }
-    sent->run = run_add(db, &added, http_body(call->request));
+    sent->run = runs_insert(db, &added, http_body(call->request));
     pending_lease(call->boards->pending, db, sent->run);
     return true;
 }

@@ -1,8 +1,9 @@
 /* The verdict may come from another replica, so the store is asked for it now and then. A thread of
- * its own does that, as a waiting request must not hold one of the store lane's. */
+ * its own does that, as a waiting request must not hold one of the store queue's. */
 #include "server/api/boards/waiting.h"
 
 #include "server/api/boards/answers.h"
+#include "server/store/leases.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -35,7 +36,7 @@ struct waiting_room {
 static bool try_answer(exchange *call, int64_t run, bool may_wait)
 {
     sql *db = exchange_read(call);
-    if (may_wait && SQL_ROW(db, "SELECT 1 FROM leases WHERE run = $1", sql_integer(run))) {
+    if (may_wait && leases_include(db, run)) {
         return !exchange_commit(call);
     }
     answer_submission(call, run, true);

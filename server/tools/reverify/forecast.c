@@ -127,14 +127,13 @@ static move new_entry(sql *db, moves group)
             keep_better(&best, &group.items[i].place);
         }
     }
-    sql_rows places = player_best_places(db, best.board, best.player, group.count + 1);
-    place at;
-    for (size_t i = 0; i < places.count && place_from_cell(sql_row(places, i), &at); i++) {
-        if (!includes_run(group, place_run(&at))) {
-            keep_better(&best, &at);
+    place_list stored = runs_best_places(db, best.board, best.player, group.count + 1);
+    for (size_t i = 0; i < stored.count; i++) {
+        if (!includes_run(group, place_run(&stored.places[i]))) {
+            keep_better(&best, &stored.places[i]);
         }
     }
-    best.ranks = best.ranks && !player_is_banned(db, best.player);
+    best.ranks = best.ranks && !bans_include(db, best.player);
     return best;
 }
 

@@ -5,7 +5,7 @@
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
 #include "proto/json/write.h"
-#include "server/boards/signing.h"
+#include "server/store/keys.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,13 +24,13 @@ bool progress_next_line(bytes *rest, bytes *line)
 
 /* Runs are numbered alike in every store, so the heading names this one by its first signing key.
  */
-static bool write_heading(const recheck *work, buffer *lines, reason *why)
+static bool write_heading(const reverification *work, buffer *lines, reason *why)
 {
     sql *db = store_read(work->store);
-    const sql_value *first_key = sql_row(signing_list(db), 0);
+    const stored_key *first_key = signing_keys_list(db).keys;
     json_begin_object(lines, NULL);
     json_write_text(lines, "format", "runproof.reverify");
-    json_write_text(lines, "store", first_key ? first_key->data : NULL);
+    json_write_text(lines, "store", first_key ? first_key->id : NULL);
     json_write_text(lines, "board", work->board);
     json_write_text(lines, "asVersion", work->as_version);
     json_end_object(lines);
@@ -38,7 +38,7 @@ static bool write_heading(const recheck *work, buffer *lines, reason *why)
     return store_end(db, why) && (!lines->failed || refuse_out_of_memory(why));
 }
 
-static void write_mark(const recheck *work, buffer *lines)
+static void write_mark(const reverification *work, buffer *lines)
 {
     json_begin_object(lines, NULL);
     json_write_integer(lines, "through", work->through);
@@ -48,7 +48,7 @@ static void write_mark(const recheck *work, buffer *lines)
 }
 
 /* Appends the lines of `rest` up to its last mark. */
-static void keep_marked(bytes rest, recheck *work, buffer *lines)
+static void keep_marked(bytes rest, reverification *work, buffer *lines)
 {
     const char *kept = rest.data;
     bytes root;
@@ -64,7 +64,7 @@ static void keep_marked(bytes rest, recheck *work, buffer *lines)
 }
 
 /* `lines` holds the heading. */
-static bool resume(const char *path, recheck *work, buffer *lines, reason *why)
+static bool resume(const char *path, reverification *work, buffer *lines, reason *why)
 {
     buffer earlier = {0};
     bool worked = access(path, F_OK) != 0 || file_read(path, SIZE_MAX / 2, &earlier, why);
@@ -92,14 +92,14 @@ static bool append_to_file(const char *path, bytes added, reason *why)
            refuse(why, REASON_UNREADABLE, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool progress_run(const char *path, recheck *work, buffer *lines, reason *why)
+bool progress_run(const char *path, reverification *work, buffer *lines, reason *why)
 {
     if (path && (!write_heading(work, lines, why) || !resume(path, work, lines, why))) {
         return false;
     }
     while (!work->is_done) {
         size_t saved = lines->size;
-        if (!recheck_next(work, lines, why)) {
+        if (!reverify_next(work, lines, why)) {
             return false;
         }
         write_mark(work, lines);

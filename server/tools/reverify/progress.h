@@ -6,7 +6,7 @@
 
 /* Replays every run that is left, and appends all findings, earlier ones too, to `lines`, among
  * lines that finding_read passes over. With a `path`, it goes on from that file and adds to it. */
-bool progress_run(const char *path, recheck *work, buffer *lines, reason *why);
+bool progress_run(const char *path, reverification *work, buffer *lines, reason *why);
 
 /* Takes the next whole line off the front of `rest`. */
 bool progress_next_line(bytes *rest, bytes *line);

@@ -4,7 +4,7 @@
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/boards/rules.h"
-#include "server/support/work_queue.h"
+#include "server/support/parallel.h"
 
 #include <string.h>
 
@@ -13,20 +13,19 @@ enum {
 };
 
 typedef struct task {
-    const recheck *work;
+    const reverification *work;
     int64_t run;
-    work_job job;
     bool was_replayed;
     buffer line;
     reason trouble; /* with the store */
 } task;
 
 /* What a replay needs of the store. */
-typedef struct evidence {
+typedef struct replay_input {
     board settings;
     buffer upload;
     char version[DEMO_NAME_SIZE];
-} evidence;
+} replay_input;
 
 static bool same_text(bytes left, bytes right)
 {
@@ -88,15 +87,23 @@ static void write_finding(task *checked, const board *settings, const decision *
 
 /* Under another version a tape plays from a new game and its digests are ignored, which would
  * redeem runs that were rightly refused. So then only those that rank are replayed. */
-static bool gather(task *checked, evidence *out)
+static bool is_due(const reverification *work, const stored_run *run)
 {
-    const recheck *work = checked->work;
+    if (work->as_version) {
+        return run->ranks;
+    }
+    return run->verdict && strcmp(run->outcome, verdict_kind_name(VERDICT_ERROR)) != 0;
+}
+
+static bool gather(task *checked, replay_input *out)
+{
+    const reverification *work = checked->work;
     sql *db = store_read(work->store);
     stored_run run;
     bytes upload = {0};
-    if (run_load(db, checked->run, &run) && (run.ranks || !work->as_version) &&
+    if (runs_find(db, checked->run, &run) && is_due(work, &run) &&
         board_load(db, run.board, &out->settings)) {
-        upload = run_load_demo(db, run.id);
+        upload = demos_find(db, run.id);
         json_read_text(json_member(bytes_of(run.verdict), "asVersion"), out->version,
                        sizeof out->version);
     }
@@ -108,25 +115,25 @@ static bool gather(task *checked, evidence *out)
 }
 
 /* A missing --games or a lower limit than the service's says nothing about the run. */
-static void excuse_our_settings(const stored_run *run, verdict *judged)
+static void excuse_our_settings(const stored_run *run, verdict *replayed)
 {
-    reason_code code = judged->kind == VERDICT_REJECTED ? judged->reason.code : REASON_NONE;
+    reason_code code = replayed->kind == VERDICT_REJECTED ? replayed->reason.code : REASON_NONE;
     if ((code == REASON_UNKNOWN_GAME || code == REASON_UNKNOWN_GAME_VERSION ||
          code == REASON_UNKNOWN_LEVEL || code == REASON_TOO_LARGE) &&
         !run_was_refused_as(run, code)) {
-        judged->reason.code = REASON_UNREADABLE;
-        verdict_refuse(judged, &judged->reason);
+        replayed->reason.code = REASON_UNREADABLE;
+        verdict_refuse(replayed, &replayed->reason);
     }
 }
 
-static void compare(task *checked, const board *settings, verdict *judged)
+static void compare(task *checked, const board *settings, verdict *replayed)
 {
     sql *db = store_read(checked->work->store);
     stored_run run;
     buffer json = {0};
-    if (run_load(db, checked->run, &run)) {
-        excuse_our_settings(&run, judged);
-        decision decided = rules_apply(db, settings, &run, judged, &json);
+    if (runs_find(db, checked->run, &run)) {
+        excuse_our_settings(&run, replayed);
+        decision decided = rules_apply(db, settings, &run, replayed, &json);
         if (!sql_failed(db) &&
             finding_differs(&(finding){.verdict = bytes_of(decided.verdict)}, &run)) {
             write_finding(checked, settings, &decided);
@@ -136,72 +143,82 @@ static void compare(task *checked, const board *settings, verdict *judged)
     store_end(db, &checked->trouble);
 }
 
-static void check_run(void *data)
+static void check_run(void *context, void *job)
 {
-    task *checked = data;
-    evidence held = {0};
+    (void)context;
+    task *checked = job;
+    replay_input held = {0};
     checked->was_replayed = gather(checked, &held);
     if (checked->was_replayed) {
         verify_options options = {held.settings.game, checked->work->as_version};
         if (!options.as_version && held.version[0]) {
             options.as_version = held.version;
         }
-        verdict judged;
-        verify_demo(checked->work->verifier, buffer_bytes(&held.upload), &options, &judged);
-        compare(checked, &held.settings, &judged);
-        verdict_free(&judged);
+        verdict replayed;
+        verify_demo(checked->work->verifier, buffer_bytes(&held.upload), &options, &replayed);
+        compare(checked, &held.settings, &replayed);
+        verdict_free(&replayed);
     }
     buffer_free(&held.upload);
 }
 
-/* A run that is pending is the service's to judge, and an `error` was never a verdict on the run.
- */
-#define JUDGED_RUNS \
-    "SELECT id FROM runs WHERE id > $1 AND verdict IS NOT NULL AND outcome <> 'error'"
+/* The runs that one call of reverify_next looks at. */
+typedef struct batch {
+    reverification *work;
+    int64_t runs[BATCH_SIZE];
+    size_t count;
+    size_t started;
+    buffer *findings;
+    reason trouble;
+} batch;
 
-static bool list_tasks(const recheck *work, task *tasks, size_t *count, reason *why)
+static bool list_runs(batch *next, reason *why)
 {
+    const reverification *work = next->work;
     sql *db = store_read(work->store);
-    sql_value through = sql_integer(work->through);
-    sql_value limit = sql_integer(BATCH_SIZE);
-    sql_rows runs = work->board ? SQL(db, JUDGED_RUNS " AND board = $3 ORDER BY id LIMIT $2",
-                                      through, limit, sql_text(work->board))
-                                : SQL(db, JUDGED_RUNS " ORDER BY id LIMIT $2", through, limit);
-    for (*count = 0; *count < runs.count; ++*count) {
-        task *listed = &tasks[*count];
-        *listed = (task){work, sql_row(runs, *count)->integer, {check_run, listed}};
+    run_list found = runs_list(db, &(run_filter){.board = work->board}, work->through, BATCH_SIZE);
+    for (; next->count < found.count; next->count++) {
+        next->runs[next->count] = found.runs[next->count].id;
     }
     return store_end(db, why);
 }
 
-bool recheck_next(recheck *work, buffer *findings, reason *why)
+static bool next_task(void *context, void *job)
 {
-    task tasks[BATCH_SIZE];
-    size_t count = 0;
-    if (!list_tasks(work, tasks, &count, why)) {
+    batch *current = context;
+    if (current->started == current->count) {
         return false;
     }
-    work_queue *lane = work_queue_open(verifier_settings_of(work->verifier)->jobs, BATCH_SIZE);
-    if (!lane) {
+    *(task *)job = (task){current->work, current->runs[current->started++]};
+    return true;
+}
+
+static void collect_task(void *context, void *job)
+{
+    batch *current = context;
+    task *checked = job;
+    if (checked->trouble.code != REASON_NONE) {
+        current->trouble = checked->trouble;
+    }
+    current->findings->failed |= checked->line.failed;
+    buffer_append_text(current->findings, checked->line.size > 0 ? checked->line.data : "");
+    buffer_free(&checked->line);
+    current->work->through = checked->run;
+    current->work->replayed += checked->was_replayed;
+}
+
+bool reverify_next(reverification *work, buffer *findings, reason *why)
+{
+    batch next = {work, .findings = findings};
+    if (!list_runs(&next, why)) {
+        return false;
+    }
+    int threads = verifier_settings_of(work->verifier)->jobs;
+    parallel_plan plan = {threads, sizeof(task), &next, next_task, check_run, collect_task};
+    if (!parallel_run(&plan) || findings->failed) {
         return refuse_out_of_memory(why);
     }
-    for (size_t i = 0; i < count; i++) {
-        work_queue_submit(lane, &tasks[i].job, WORK_ACCEPTED);
-    }
-    work_queue_close(lane);
-
-    bool worked = true;
-    for (size_t i = 0; i < count; i++) {
-        if (tasks[i].trouble.code != REASON_NONE) {
-            *why = tasks[i].trouble;
-            worked = false;
-        }
-        findings->failed |= tasks[i].line.failed;
-        buffer_append_text(findings, tasks[i].line.size > 0 ? tasks[i].line.data : "");
-        buffer_free(&tasks[i].line);
-        work->through = tasks[i].run;
-        work->replayed += tasks[i].was_replayed;
-    }
-    work->is_done = count < BATCH_SIZE;
-    return worked && (!findings->failed || refuse_out_of_memory(why));
+    work->is_done = next.count < BATCH_SIZE;
+    *why = next.trouble;
+    return next.trouble.code == REASON_NONE;
 }

@@ -6,7 +6,7 @@
 #include "server/store/store.h"
 #include "server/verify/verifier.h"
 
-typedef struct recheck {
+typedef struct reverification {
     store *store;
     verifier *verifier;
     const char *board;      /* NULL for all */
@@ -14,13 +14,13 @@ typedef struct recheck {
     int64_t through;        /* the last run that was looked at */
     int64_t replayed;
     bool is_done;
-} recheck;
+} reverification;
 
 /* Replays the next few runs on every processor, and appends a line of JSON to `findings` for each
  * that differs or could not be judged. */
-bool recheck_next(recheck *work, buffer *findings, reason *why);
+bool reverify_next(reverification *work, buffer *findings, reason *why);
 
-/* A line that recheck_next wrote. */
+/* A line that reverify_next wrote. */
 typedef struct finding {
     int64_t run;
     bytes verdict; /* JSON */

@@ -1,6 +1,6 @@
 /* Random secrets, and the hashes that the store keeps in their place. */
-#ifndef SERVER_BOARDS_SECRETS_H
-#define SERVER_BOARDS_SECRETS_H
+#ifndef SERVER_STORE_SECRETS_H
+#define SERVER_STORE_SECRETS_H
 
 #include "server/store/sql.h"
 

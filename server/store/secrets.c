@@ -1,5 +1,5 @@
 /* A secret made here is too random to guess, so a quick hash keeps it as well as a slow one. */
-#include "server/boards/secrets.h"
+#include "server/store/secrets.h"
 
 #include <sodium.h>
 #include <string.h>

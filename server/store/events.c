@@ -1,0 +1,27 @@
+/* Events are numbered from a row, not a sequence. A sequence lets 8 commit before 7, and a reader
+ * who had seen 8 would never ask for 7; the row stays locked until 7 has committed. */
+#include "server/store/events.h"
+
+int64_t events_take_number(sql *db)
+{
+    return SQL_NUMBER(db, "UPDATE counters SET value = value + 1 WHERE name = $1 RETURNING value",
+                      sql_text("events"));
+}
+
+void events_insert(sql *db, const stored_event *event, const char *player)
+{
+    SQL(db, "INSERT INTO events (id, player, body) VALUES ($1, $2, $3)", sql_integer(event->id),
+        sql_text(player), sql_text(event->body));
+}
+
+event_list events_after(sql *db, int64_t after, int64_t limit)
+{
+    sql_rows rows = SQL(db, "SELECT id, body FROM events WHERE id > $1 ORDER BY id LIMIT $2",
+                        sql_integer(after), sql_integer(limit));
+    stored_event *events = sql_allocate_items(db, &rows, sizeof *events);
+    for (size_t i = 0; i < rows.count; i++) {
+        const sql_value *row = sql_row(rows, i);
+        events[i] = (stored_event){row[0].integer, row[1].data};
+    }
+    return (event_list){events, rows.count};
+}

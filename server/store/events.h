@@ -1,0 +1,25 @@
+/* The table of events, numbered in the order in which they were committed. */
+#ifndef SERVER_STORE_EVENTS_H
+#define SERVER_STORE_EVENTS_H
+
+#include "server/store/sql.h"
+
+typedef struct stored_event {
+    int64_t id;
+    const char *body; /* a JSON object */
+} stored_event;
+
+typedef struct event_list {
+    stored_event *events;
+    size_t count;
+} event_list;
+
+/* The next event's number. Other events wait from here until the transaction ends. */
+int64_t events_take_number(sql *db);
+
+/* `player`, whose erasure deletes the event, may be NULL. */
+void events_insert(sql *db, const stored_event *event, const char *player);
+
+event_list events_after(sql *db, int64_t after, int64_t limit);
+
+#endif

@@ -1,0 +1,50 @@
+/* The statements on the table of leases. */
+#include "server/store/leases.h"
+
+void leases_insert(sql *db, int64_t run, int64_t ends_at_ms)
+{
+    SQL(db, "INSERT INTO leases VALUES ($1, $2, 0, 0)", sql_integer(run), sql_integer(ends_at_ms));
+}
+
+void leases_renew(sql *db, int64_t run, int64_t ends_at_ms)
+{
+    SQL(db, "UPDATE leases SET ends_at = $2 WHERE run = $1", sql_integer(run),
+        sql_integer(ends_at_ms));
+}
+
+bool leases_include(sql *db, int64_t run)
+{
+    return SQL_ROW(db, "SELECT 1 FROM leases WHERE run = $1", sql_integer(run)) != NULL;
+}
+
+bool leases_delete(sql *db, int64_t run)
+{
+    return SQL_ROW(db, "DELETE FROM leases WHERE run = $1 RETURNING run", sql_integer(run)) != NULL;
+}
+
+int64_t leases_take_over(sql *db, int64_t run, int64_t ends_at_ms)
+{
+    return SQL_NUMBER(db,
+                      "UPDATE leases SET ends_at = $2, takeovers = takeovers + 1"
+                      " WHERE run = $1 RETURNING takeovers",
+                      sql_integer(run), sql_integer(ends_at_ms));
+}
+
+int64_t leases_count_failure(sql *db, int64_t run)
+{
+    return SQL_NUMBER(db,
+                      "UPDATE leases SET failures = failures + 1 WHERE run = $1 RETURNING failures",
+                      sql_integer(run));
+}
+
+lease_list leases_ending_before(sql *db, int64_t moment_ms)
+{
+    sql_rows rows = SQL(db, "SELECT run, ends_at FROM leases WHERE ends_at < $1 ORDER BY run",
+                        sql_integer(moment_ms));
+    lease *leases = sql_allocate_items(db, &rows, sizeof *leases);
+    for (size_t i = 0; i < rows.count; i++) {
+        const sql_value *row = sql_row(rows, i);
+        leases[i] = (lease){row[0].integer, row[1].integer};
+    }
+    return (lease_list){leases, rows.count};
+}

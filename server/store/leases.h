@@ -1,0 +1,31 @@
+/* The table of leases. A run has one for as long as it has no verdict. */
+#ifndef SERVER_STORE_LEASES_H
+#define SERVER_STORE_LEASES_H
+
+#include "server/store/sql.h"
+
+typedef struct lease {
+    int64_t run;
+    int64_t ends_at_ms;
+} lease;
+
+typedef struct lease_list {
+    lease *leases;
+    size_t count;
+} lease_list;
+
+void leases_insert(sql *db, int64_t run, int64_t ends_at_ms);
+void leases_renew(sql *db, int64_t run, int64_t ends_at_ms);
+
+/* Each returns false if the run has no lease. */
+bool leases_include(sql *db, int64_t run);
+bool leases_delete(sql *db, int64_t run);
+
+/* Each returns how often this has happened to the run now, or 0 if it has no lease. */
+int64_t leases_take_over(sql *db, int64_t run, int64_t ends_at_ms);
+int64_t leases_count_failure(sql *db, int64_t run);
+
+/* Oldest run first. */
+lease_list leases_ending_before(sql *db, int64_t moment_ms);
+
+#endif
