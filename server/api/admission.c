@@ -1,189 +1,192 @@
-/* The gate. A token earns nothing until the store has confirmed it, so a made-up one is rate
- * limited and queued exactly as none would be. */
-#include "server/api/admission.h"
+/* A token earns nothing until the store has confirmed it, so a made-up one is rate limited and
+ * queued exactly as none would be. */
+#include "server/api/request.h"
 
-#include "server/api/routes.h"
-#include "server/http/connection.h"
-#include "server/http/cors.h"
-#include "server/http/request.h"
+#include "server/support/timestamp.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
-static const char *const role_needs[] = {
-    [ROLE_TICKET] = "a ticket or a key",
-    [ROLE_BACKEND] = "a backend key",
-    [ROLE_ADMIN] = "an admin key",
-};
-
-static void identify(http_request *request)
+static const api_route *find_route(const http_request *request, const char *method)
 {
-    static const char id_characters[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.:";
-    const char *trusted = request->server->settings.trust_header;
-    const char *forwarded = trusted != NULL ? http_header(request, trusted) : NULL;
-    const char *id = http_header(request, "x-request-id");
-    size_t id_size = id != NULL ? strspn(id, id_characters) : 0;
-
-    if (forwarded != NULL) {
-        address_read_forwarded(forwarded, &request->client);
-    }
-    if (id_size > 0 && id_size < sizeof request->id && id[id_size] == '\0') {
-        memcpy(request->id, id, id_size + 1);
-    }
-}
-
-static bool find_route(http_request *request)
-{
-    const char *asked_about = cors_preflight_method(request);
-
-    if (!target_read(&request->target, http_head_target(&request->head))) {
-        if (request->target.text.failed) {
-            request_refuse(request, 503, "busy", "out of memory");
-        } else {
-            request_refuse(request, 400, "malformed", "the URL has a broken %%-escape, or %%00");
+    method = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    for (const api_route *route = api_routes; route->method != NULL; route++) {
+        if (strcmp(route->method, method) != 0) {
+            continue;
         }
-        return false;
+        if (route->serves != NULL ? route->serves(http_path(request))
+                                  : target_matches(&request->target, route->pattern)) {
+            return route;
+        }
     }
-    request->route = routes_find(request, asked_about != NULL ? asked_about : request->head.method);
-    if (request->route == NULL) {
-        routes_refuse(request);
-    } else if (asked_about != NULL) {
-        cors_set_preflight(request);
-    }
-    return request->response.status == 0;
+    return NULL;
 }
 
-static bool is_favoured(const http_request *request)
+/* With 405 if the path has a route for another method, else with 404. */
+static void refuse_without_route(http_request *request)
 {
-    if (request->role != ROLE_TICKET) {
-        return request->role > ROLE_TICKET;
+    static const char *const methods[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"};
+    buffer allowed = {0};
+
+    for (size_t index = 0; index < sizeof methods / sizeof methods[0]; index++) {
+        if (find_route(request, methods[index]) != NULL) {
+            buffer_printf(&allowed, "%s%s", allowed.size > 0 ? ", " : "", methods[index]);
+        }
     }
-    bytes ticket = bytes_of(http_bearer(request));
-    return limiter_take(request->server->ticket_limiter, ticket, request->started_ns) == 0;
+    if (allowed.size > 0) {
+        http_add_header(request, "Allow", allowed.data);
+        http_answer_problem(request, REASON_METHOD_NOT_ALLOWED, "this path takes %s", allowed.data);
+    } else {
+        http_answer_problem(request, REASON_NOT_FOUND, "no such route; /openapi.yaml lists them");
+    }
+    buffer_free(&allowed);
+}
+
+static caller_role role_needed(http_request *request)
+{
+    const api_route *route = state_of(request)->route;
+    bool is_closed = route->may_need_key && service_of(request)->settings.require_key;
+
+    return is_closed ? ROLE_BACKEND : route->needs;
+}
+
+/* Whether the caller goes first, and is not rate limited. */
+static bool is_favoured(http_request *request)
+{
+    caller_role role = state_of(request)->caller.role;
+
+    if (role != ROLE_TICKET) {
+        return role > ROLE_ACCOUNT;
+    }
+    bytes bearer = bytes_of(http_bearer(request));
+    return limiter_take(service_of(request)->ticket_limiter, bearer, request->started_ns) == 0;
+}
+
+/* Each check returns false once it has answered the request. */
+
+/* While the store is down, some routes can still be served to anyone. A ticket or key that cannot
+ * be checked must not be called wrong, though. */
+static bool check_token(http_request *request)
+{
+    const request_state *state = state_of(request);
+
+    if (!state->is_unchecked ||
+        (state->route->same_for_all && role_needed(request) == ROLE_ANYONE)) {
+        return true;
+    }
+    http_answer_problem(request, REASON_BUSY, "the store is not available; try again shortly");
+    return false;
 }
 
 static bool check_rate(http_request *request)
 {
     char seconds[sizeof "18446744073709551615"];
 
-    if (request->favoured || request->route->unlimited) {
+    if (request->favoured || state_of(request)->route->unlimited) {
         return true;
     }
-    uint64_t wait_ns = limiter_take(request->server->address_limiter,
+    uint64_t wait_ns = limiter_take(service_of(request)->address_limiter,
                                     address_subscriber(&request->client), uv_hrtime());
     if (wait_ns == 0) {
         return true;
     }
     (void)snprintf(seconds, sizeof seconds, "%" PRIu64, (wait_ns - 1) / NS_PER_SECOND + 1);
     http_add_header(request, "Retry-After", seconds);
-    request_refuse(request, 429, "rate_limited",
-                   "too many requests from this address without a key");
+    http_answer_problem(request, REASON_RATE_LIMITED,
+                        "too many requests from this address without a key");
     return false;
 }
 
 static bool check_role(http_request *request)
 {
-    http_role needs = routes_role_needed(request);
+    caller_role role = state_of(request)->caller.role;
+    const char *credential = caller_credential(role_needed(request));
 
-    if (request->role >= needs) {
+    if (role >= role_needed(request)) {
         return true;
     }
-    if (request->role != ROLE_ANYONE) {
-        request_refuse(request, 403, "forbidden", "this needs %s", role_needs[needs]);
+    if (role != ROLE_ANYONE) {
+        http_answer_problem(request, REASON_FORBIDDEN, "this needs %s", credential);
     } else {
-        request_refuse(request, 401, "unauthorized", "this needs %s%s", role_needs[needs],
-                       http_bearer(request) != NULL ? ", and the token sent is not one"
-                                                    : ", sent as Authorization: Bearer");
+        http_answer_problem(request, REASON_UNAUTHORIZED, "this needs %s%s", credential,
+                            http_bearer(request) != NULL ? ", and the token sent is not one"
+                                                         : ", sent as Authorization: Bearer");
     }
     return false;
 }
 
-static void check_body(http_request *request)
+static bool check_connections(http_request *request)
 {
-    const char *expect = http_header(request, "expect");
-
-    request->body_limit = request->route->body_limit;
-    if (request->body_limit == HTTP_DEMO_BODY) {
-        request->body_limit =
-            verifier_settings_of(request->server->service.verifier)->limits.upload_size;
+    if (!request->surplus || state_of(request)->route->unlimited) {
+        return true;
     }
-    if (request->head.length > request->body_limit) {
-        request_refuse(request, 413, "too_large",
-                       "the body is %" PRIu64 " bytes, over the limit of %zu", request->head.length,
-                       request->body_limit);
-    } else if (expect != NULL && strcasecmp(expect, "100-continue") != 0) {
-        request_refuse(request, 417, "malformed", "the only expectation served is 100-continue");
-    }
+    http_answer_problem(request, REASON_BUSY, "too many connections; try again shortly");
+    return false;
 }
 
-static void decide(http_request *request)
+static void decide(void *data)
 {
+    http_request *request = data;
+    size_t limit = state_of(request)->route->body_limit;
+
+    if (limit == DEMO_BODY) {
+        limit = verifier_settings_of(service_of(request)->verifier)->limits.upload_size;
+    }
     request->favoured = is_favoured(request);
-    if (request->response.status == 0 && check_rate(request) && check_role(request)) {
-        check_body(request);
-    }
-}
-
-static void decide_late(void *data)
-{
-    decide(data);
-    connection_take_decision(data);
-}
-
-/* While the store is down, /v1/verify can still be served to anyone. A ticket or key that cannot be
- * checked must not be called wrong, though. */
-static void refuse_if_token_matters(http_request *request, const char *cause)
-{
-    if (routes_role_needed(request) > ROLE_ANYONE || !routes_ignores_caller(request->route)) {
-        request_refuse(request, 503, "busy", "%s", cause);
+    if (check_token(request) && check_rate(request) && check_role(request) &&
+        check_connections(request)) {
+        http_read_body(request, limit);
     }
 }
 
 static void authenticate(void *data)
 {
     http_request *request = data;
-    http_service *service = &request->server->service;
-    http_role role = ROLE_ANYONE;
-    reason why = {0};
+    request_state *state = state_of(request);
+    api_caller caller = {0};
 
-    if (!service->module->authenticate(service, http_bearer(request), &role, &why)) {
-        refuse_if_token_matters(request, why.message);
-    } else if (role != ROLE_TICKET || request->route->takes_tickets) {
-        request->role = role;
+    state->is_unchecked = !caller_authenticate(service_of(request), http_bearer(request), &caller);
+    if (!state->is_unchecked && (caller.role != ROLE_TICKET || state->route->takes_tickets)) {
+        state->caller = caller;
     }
-    request->job.run = decide_late;
+    request->job.run = decide;
     mailbox_post(&request->server->mailbox, &request->job);
 }
 
 /* An address that is over its limit may still hold a real key, so its tokens are looked up too, but
  * behind everything else. */
-static bool ask_store(http_request *request)
+static void ask_store(http_request *request)
 {
-    http_server *server = request->server;
+    api_service *service = service_of(request);
     bytes subscriber = address_subscriber(&request->client);
-    bool over_limit = limiter_wait_ns(server->address_limiter, subscriber, uv_hrtime()) > 0;
+    bool over_limit = limiter_wait_ns(service->address_limiter, subscriber, uv_hrtime()) > 0;
 
     request->job = (work_job){authenticate, request};
-    if (work_queue_submit(server->service.store_queue, &request->job,
-                          over_limit ? WORK_LOW : WORK_HIGH)) {
-        return true;
+    if (!work_queue_submit(service->queues[ON_STORE], &request->job,
+                           over_limit ? WORK_LOW : WORK_HIGH)) {
+        state_of(request)->is_unchecked = true;
+        decide(request);
     }
-    refuse_if_token_matters(request, "the store's queue is full; try again shortly");
-    return false;
 }
 
-bool admission_decide(http_request *request)
+void request_admit(http_request *request)
 {
-    identify(request);
-    if (!find_route(request)) {
-        return true;
+    const char *asked_about = cors_preflight_method(request);
+    const api_route *route =
+        find_route(request, asked_about != NULL ? asked_about : request->head.method);
+
+    if (route == NULL) {
+        refuse_without_route(request);
+        return;
     }
-    bool has_token = http_bearer(request) != NULL && !request->route->unlimited;
-    if (has_token && request->server->service.module != NULL && ask_store(request)) {
-        return false;
+    state_of(request)->route = route;
+    request->pattern = route->pattern;
+    cors_add_headers(request);
+    if (asked_about != NULL) {
+        cors_answer_preflight(request);
+    } else if (http_bearer(request) != NULL && !route->unlimited) {
+        ask_store(request);
+    } else {
+        decide(request);
     }
-    decide(request);
-    return true;
 }

@@ -1,5 +1,6 @@
-/* Cooks a built-in level for the page, noting its scenes' files on the way. */
-#include "server/api/level_route.h"
+/* A built-in level as the page needs it: the cooked block, and each scene's files for drawing it.
+ * Only what the binary carries is read: the levels of an operator's catalog are never sent. */
+#include "server/api/routes.h"
 
 #include "proto/json/write.h"
 #include "server/catalog/builtin.h"
@@ -43,30 +44,29 @@ static rp_read_result read_and_note(void *json, const char *path, char **data, s
     return level_files.read(level_files.context, path, data, size, error);
 }
 
-static void answer_level(http_request *request, const rp_game *game, const char *path)
+static void write_level(buffer *json, const rp_game *game, const char *path)
 {
-    buffer json = {0};
-    rp_files files = {read_and_note, &json};
+    rp_files files = {read_and_note, json};
     rp_cooked cooked = {0};
 
-    json_begin_object(&json, NULL);
-    json_begin_array(&json, "scenes");
+    json_begin_object(json, NULL);
+    json_begin_array(json, "scenes");
     /* The built-in levels have no errors, so only memory can be lacking. */
     if (rp_cook(game, path, &files, &cooked, NULL) && cooked.level != NULL) {
-        json_end_array(&json);
-        json_write_text(&json, "gameVersion", game->version);
-        json_write_text(&json, "levelHash", cooked.level->hash);
-        json_write_base64(&json, "cooked", (bytes){cooked.block, cooked.block_size});
-        json_end_object(&json);
+        json_end_array(json);
+        json_write_text(json, "gameVersion", game->version);
+        json_write_text(json, "levelHash", cooked.level->hash);
+        json_write_base64(json, "cooked", (bytes){cooked.block, cooked.block_size});
+        json_end_object(json);
     } else {
-        json.failed = true;
+        json->failed = true;
     }
     rp_cooked_free(&cooked);
-    http_answer_json(request, 200, &json);
 }
 
-void level_route_get(http_request *request)
+void handle_get_level(exchange *call)
 {
+    const http_request *request = call->request;
     const builtin_game *builtin = builtin_find(http_parameter(request, "game"));
     buffer path = {0};
     bytes content;
@@ -74,11 +74,11 @@ void level_route_get(http_request *request)
     buffer_printf(&path, BUILTIN_PREFIX "games/%s/levels/%s.json", http_parameter(request, "game"),
                   http_parameter(request, "level"));
     if (path.failed) {
-        http_answer_problem(request, 503, "busy", "out of memory");
+        exchange_refuse(call, REASON_BUSY, "out of memory");
     } else if (builtin == NULL || !find_builtin(path.data, &content)) {
-        http_answer_problem(request, 404, "not_found", "no built-in game has that level");
+        exchange_refuse(call, REASON_NOT_FOUND, "no built-in game has that level");
     } else {
-        answer_level(request, builtin->game, path.data);
+        write_level(&call->answer, builtin->game, path.data);
     }
     buffer_free(&path);
 }

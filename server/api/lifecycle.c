@@ -1,22 +1,20 @@
 /* From start to stop: warm the runners, listen, reload on SIGHUP, and drain on SIGTERM. */
-#include "server/http/server.h"
+#include "server/api/service.h"
 
 #include "proto/json/write.h"
-#include "server/api/request_log.h"
-#include "server/http/connection.h"
+#include "server/api/boards/start.h"
+#include "server/api/request.h"
+#include "server/support/timestamp.h"
 
-#include <netdb.h>
 #include <runproof/version.h>
 #include <unistd.h>
 
 enum {
-    BACKLOG = 4096,
     /* The port opens when the runners are warm, so that the first request finds the service ready.
      * Runners that need longer are not waited for: /healthz must answer meanwhile. */
     WARM_PATIENCE_MS = 2000,
     TICK_MS = 1000,
-    DRAIN_CHECK_MS = 10,
-    ENDPOINT_SIZE = NI_MAXHOST + NI_MAXSERV + 3
+    DRAIN_CHECK_MS = 10
 };
 
 static const int handled_signals[] = {SIGTERM, SIGINT, SIGHUP};
@@ -25,8 +23,8 @@ enum {
 };
 
 typedef struct lifecycle {
+    api_service *service;
     http_server *server;
-    uv_tcp_t listener;
     uv_timer_t timer; /* patience, then the tick, then the check whether all is drained */
     uv_signal_t signals[SIGNAL_COUNT];
     bool listening;
@@ -45,71 +43,56 @@ static void check_drained(uv_timer_t *timer)
     http_server *server = life->server;
     bool overdue = uv_now(&server->loop) > life->stop_deadline_ms;
 
-    if (server->connection_count == 0 && server_is_idle(server)) {
+    if (server->connection_count == 0 && service_is_idle(life->service)) {
         uv_stop(&server->loop);
     } else if (overdue && uv_now(&server->loop) > life->stop_deadline_ms + MS_PER_SECOND) {
         /* What is left is stuck. Pending runs are in the store, and runners end with their input.
          */
         _exit(EXIT_TROUBLE);
     } else if (overdue) {
-        verifier_interrupt(server->service.verifier);
-        connections_stop(server, true);
+        verifier_interrupt(life->service->verifier);
+        http_server_stop(server, true);
     }
 }
 
 static void begin_stopping(lifecycle *life)
 {
     http_server *server = life->server;
-    uint64_t timeout_ms = (uint64_t)server->settings.stop_timeout_seconds * MS_PER_SECOND;
+    uint64_t timeout_ms = (uint64_t)life->service->settings.stop_timeout_ms;
 
-    server->stopping = true;
     life->stop_deadline_ms = uv_now(&server->loop) + (life->listening ? timeout_ms : 0);
-    uv_close((uv_handle_t *)&life->listener, NULL);
-    connections_stop(server, false);
+    http_server_stop(server, false);
     uv_timer_start(&life->timer, check_drained, 0, DRAIN_CHECK_MS);
 }
 
 static void tick(void *data)
 {
     lifecycle *life = data;
-    http_service *service = &life->server->service;
 
-    service->module->tick(service);
+    boards_tick(life->service);
     life->ticking = false;
 }
 
 static void queue_tick(uv_timer_t *timer)
 {
     lifecycle *life = timer->data;
-    http_service *service = &life->server->service;
 
-    if (service->module != NULL && !atomic_exchange(&life->ticking, true)) {
-        work_queue_submit(service->store_queue, &life->tick_job, WORK_ACCEPTED);
+    if (life->service->store != NULL && !atomic_exchange(&life->ticking, true)) {
+        work_queue_submit(life->service->queues[ON_STORE], &life->tick_job, WORK_ACCEPTED);
     }
 }
 
-static void announce(lifecycle *life)
+static void announce(const api_service *service, const char *endpoint)
 {
-    struct sockaddr_storage address = {0};
-    int size = sizeof address;
-    char host[NI_MAXHOST] = "";
-    char port[NI_MAXSERV] = "";
-    char endpoint[ENDPOINT_SIZE];
+    log_level least = LOG_INFO;
     buffer line = {0};
 
-    uv_tcp_getsockname(&life->listener, (struct sockaddr *)&address, &size);
-    getnameinfo((struct sockaddr *)&address, (socklen_t)size, host, sizeof host, port, sizeof port,
-                NI_NUMERICHOST | NI_NUMERICSERV);
-    (void)snprintf(endpoint, sizeof endpoint, address.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s",
-                   host, port);
-
     /* With port 0 this line is the only way to learn the port, so no log level hides it. */
-    log_level least = life->server->settings.log_level;
+    log_level_named(service->settings.log_level, &least);
     if (log_begin(&line, least > LOG_INFO ? least : LOG_INFO, "listening")) {
         json_write_text(&line, "listen", endpoint);
         json_write_text(&line, "version", RP_VERSION);
-        json_write_integer(&line, "jobs",
-                           verifier_settings_of(life->server->service.verifier)->jobs);
+        json_write_integer(&line, "jobs", verifier_settings_of(service->verifier)->jobs);
         log_end(&line);
     }
     if (isatty(STDERR_FILENO)) {
@@ -118,31 +101,18 @@ static void announce(lifecycle *life)
     }
 }
 
-static void on_connection(uv_stream_t *listener, int status)
-{
-    lifecycle *life = listener->data;
-
-    if (status == 0) {
-        connection_accept(life->server, listener);
-    } else {
-        request_log_message(life->server, LOG_WARNING, "cannot accept a connection",
-                            uv_strerror(status));
-    }
-}
-
 static void start_listening(void *data)
 {
     lifecycle *life = data;
-    const http_settings *settings = &life->server->settings;
+    const service_settings *settings = &life->service->settings;
+    struct sockaddr_storage address = {0};
+    char endpoint[ENDPOINT_SIZE];
 
     if (life->listening || life->server->stopping) {
         return;
     }
-    /* libuv may keep an address that is in use to itself until uv_listen. */
-    int status = uv_tcp_bind(&life->listener, (const struct sockaddr *)&settings->address, 0);
-    if (status == 0) {
-        status = uv_listen((uv_stream_t *)&life->listener, BACKLOG, on_connection);
-    }
+    address_resolve(settings->listen, &address);
+    int status = http_server_listen(life->server, &address, endpoint);
     if (status != 0) {
         cli_fail("cannot listen on %s: %s; set --listen or RUNPROOF_LISTEN", settings->listen,
                  uv_strerror(status));
@@ -151,7 +121,7 @@ static void start_listening(void *data)
         return;
     }
     life->listening = true;
-    announce(life);
+    announce(life->service, endpoint);
     uv_timer_start(&life->timer, queue_tick, 0, TICK_MS);
 }
 
@@ -164,8 +134,8 @@ static void warm(void *data)
 {
     lifecycle *life = data;
 
-    verifier_warm(life->server->service.verifier);
-    life->server->warm = true;
+    verifier_warm(life->service->verifier);
+    life->service->warm = true;
     life->warm_job.run = start_listening;
     mailbox_post(&life->server->mailbox, &life->warm_job);
 }
@@ -176,7 +146,7 @@ static void reload(void *data)
     reason why = {0};
 
     life->reload_queued = false;
-    if (verifier_reload(life->server->service.verifier, &why)) {
+    if (verifier_reload(life->service->verifier, &why)) {
         log_message(LOG_INFO, "reloaded the catalog");
     } else {
         log_message(LOG_ERROR, "kept the old catalog: %s", why.message);
@@ -190,28 +160,28 @@ static void on_signal(uv_signal_t *handle, int number)
 
     if (number == SIGHUP) {
         if (!server->stopping && !atomic_exchange(&life->reload_queued, true)) {
-            work_queue_submit(server->catalog_queue, &life->reload_job, WORK_ACCEPTED);
+            work_queue_submit(life->service->queues[ON_CATALOG], &life->reload_job, WORK_ACCEPTED);
         }
     } else if (server->stopping) {
         life->stop_deadline_ms = uv_now(&server->loop); /* asked twice: wait no longer */
     } else {
-        request_log_message(server, LOG_INFO, "stopping", "finishing accepted work");
+        request_log_message(life->service, LOG_INFO, "stopping", "finishing accepted work");
         begin_stopping(life);
     }
 }
 
-bool server_run(http_server *server)
+bool service_run(api_service *service)
 {
+    http_server *server = service->server;
     lifecycle life = {
+        .service = service,
         .server = server,
         .warm_job = {warm, &life},
         .reload_job = {reload, &life},
         .tick_job = {tick, &life},
     };
 
-    uv_tcp_init(&server->loop, &life.listener);
     uv_timer_init(&server->loop, &life.timer);
-    life.listener.data = &life;
     life.timer.data = &life;
     for (int index = 0; index < SIGNAL_COUNT; index++) {
         uv_signal_init(&server->loop, &life.signals[index]);
@@ -220,7 +190,7 @@ bool server_run(http_server *server)
     }
     uv_update_time(&server->loop);
     uv_timer_start(&life.timer, lose_patience, WARM_PATIENCE_MS, 0);
-    work_queue_submit(server->catalog_queue, &life.warm_job, WORK_ACCEPTED);
+    work_queue_submit(service->queues[ON_CATALOG], &life.warm_job, WORK_ACCEPTED);
     uv_run(&server->loop, UV_RUN_DEFAULT);
 
     /* These handles live on this stack, so their closing is seen through here. */

@@ -2,6 +2,7 @@
 #include "server/api/metrics.h"
 
 #include "server/api/tally.h"
+#include "server/support/timestamp.h"
 
 #include <inttypes.h>
 #include <runproof/version.h>
@@ -19,7 +20,7 @@ enum {
 };
 
 typedef struct route_counts {
-    const http_route *route;
+    const api_route *route;
     int statuses[MAX_STATUSES]; /* 0 where unused */
     uint64_t by_status[MAX_STATUSES];
     uint64_t by_bucket[BUCKET_COUNT]; /* at most that long, as Prometheus counts */
@@ -60,7 +61,7 @@ void metrics_destroy(service_metrics *counts)
     }
 }
 
-static route_counts *counts_of(service_metrics *counts, const http_route *route)
+static route_counts *counts_of(service_metrics *counts, const api_route *route)
 {
     for (size_t index = 1; route != NULL && index < MAX_ROUTES; index++) {
         route_counts *each = &counts->routes[index];
@@ -72,7 +73,7 @@ static route_counts *counts_of(service_metrics *counts, const http_route *route)
     return &counts->routes[0];
 }
 
-void metrics_count_request(service_metrics *counts, const http_route *route, int status,
+void metrics_count_request(service_metrics *counts, const api_route *route, int status,
                            uint64_t duration_ns)
 {
     route_counts *of_route = counts_of(counts, route);
@@ -98,47 +99,47 @@ void metrics_count_lost_line(service_metrics *counts)
 }
 
 /* Until the catalog has found them, a demo's game and version are whatever the client wrote. */
-static bool is_placed(const verdict *judged)
+static bool is_placed(const verdict *outcome)
 {
-    return judged->steps_per_second > 0 ||
-           (judged->reason.code == REASON_UNKNOWN_LEVEL && judged->labels.game[0] != '\0');
+    return outcome->steps_per_second > 0 ||
+           (outcome->reason.code == REASON_UNKNOWN_LEVEL && outcome->labels.game[0] != '\0');
 }
 
-static void add_verdict(service_metrics *counts, const verdict *judged, verdict_kind kind,
+static void add_verdict(service_metrics *counts, const verdict *outcome, verdict_kind kind,
                         uint64_t amount)
 {
-    const demo_labels *demo_says = &judged->labels;
-    bool replayed = judged->result.json.size > 0;
+    const demo_labels *demo_says = &outcome->labels;
+    bool replayed = outcome->result.json.size > 0;
     bool has_reason = kind == VERDICT_REJECTED || kind == VERDICT_ERROR;
     uint64_t now_second = uv_hrtime() / NS_PER_SECOND;
     buffer *labels = &counts->labels;
 
     buffer_clear(labels);
-    tally_append_label(labels, "game", is_placed(judged) ? demo_says->game : "unknown");
-    tally_append_label(labels, "version", is_placed(judged) ? demo_says->game_version : "unknown");
+    tally_append_label(labels, "game", is_placed(outcome) ? demo_says->game : "unknown");
+    tally_append_label(labels, "version", is_placed(outcome) ? demo_says->game_version : "unknown");
     tally_append_label(labels, "verdict", verdict_kind_name(kind));
     if (!labels->failed && !has_reason) {
         tally_add(&counts->by_build, buffer_bytes(labels), demo_says->build_stamp, replayed, amount,
                   now_second);
     }
-    tally_append_label(labels, "reason", has_reason ? reason_name(judged->reason.code) : "none");
+    tally_append_label(labels, "reason", has_reason ? reason_name(outcome->reason.code) : "none");
     if (!labels->failed) {
         tally_add(&counts->by_platform, buffer_bytes(labels), demo_says->platform, replayed, amount,
                   now_second);
     }
 }
 
-void service_count_verdict(http_service *service, const verdict *judged)
+void service_count_verdict(api_service *service, const verdict *outcome)
 {
     service_metrics *counts = service->metrics;
 
     pthread_mutex_lock(&counts->lock);
-    add_verdict(counts, judged, judged->kind, 1);
-    if (judged->kind == VERDICT_VERIFIED) {
+    add_verdict(counts, outcome, outcome->kind, 1);
+    if (outcome->kind == VERDICT_VERIFIED) {
         /* rate() misses the first rise of a series that does not start from zero. */
-        add_verdict(counts, judged, VERDICT_DIVERGED, 0);
+        add_verdict(counts, outcome, VERDICT_DIVERGED, 0);
     }
-    counts->steps += judged->result.json.size > 0 ? judged->steps : 0;
+    counts->steps += outcome->result.json.size > 0 ? outcome->steps : 0;
     pthread_mutex_unlock(&counts->lock);
 }
 
@@ -166,7 +167,7 @@ static void write_verdicts(buffer *out, service_metrics *counts)
 }
 
 /* Appends the name and the route's labels, and leaves the braces open. */
-static void begin_route(buffer *out, const char *name, const char *suffix, const http_route *route)
+static void begin_route(buffer *out, const char *name, const char *suffix, const api_route *route)
 {
     buffer_printf(out, "%s%s{method=\"%s\",route=\"%s\"", name, suffix,
                   route != NULL ? route->method : "other",
@@ -210,21 +211,21 @@ static void write_durations(buffer *out, const service_metrics *counts)
     }
 }
 
-static void write_load(buffer *out, http_server *server)
+static void write_load(buffer *out, const api_service *service)
 {
-    const http_service *service = &server->service;
+    const http_server *server = service->server;
     runner_counts runners = verifier_runner_counts(service->verifier);
 
     describe(out, "runproof_queue_depth", "gauge", "Jobs that wait for a thread.");
     buffer_printf(out, "runproof_queue_depth{lane=\"replay\"} %zu\n",
-                  work_queue_waiting(service->replay_queue));
+                  work_queue_waiting(service->queues[ON_REPLAY]));
     buffer_printf(out, "runproof_queue_depth{lane=\"decode\"} %zu\n",
-                  work_queue_waiting(service->decode_queue));
+                  work_queue_waiting(service->queues[ON_DECODE]));
     buffer_printf(out, "runproof_queue_depth{lane=\"store\"} %zu\n",
-                  work_queue_waiting(service->store_queue));
+                  work_queue_waiting(service->queues[ON_STORE]));
     write_single(out, "runproof_queue_capacity", "gauge",
-                 "Jobs that may wait on a lane with a key, and as many without.",
-                 (uint64_t)server->settings.queue);
+                 "Jobs that may wait in a queue with a key, and as many without.",
+                 (uint64_t)service->settings.queue);
     describe(out, "runproof_runners", "gauge", "Runner processes.");
     buffer_printf(out, "runproof_runners{state=\"busy\"} %" PRIu64 "\n", runners.busy);
     buffer_printf(out, "runproof_runners{state=\"idle\"} %" PRIu64 "\n", runners.idle);
@@ -233,19 +234,21 @@ static void write_load(buffer *out, http_server *server)
     write_single(out, "runproof_connections", "gauge", "Open connections.",
                  (uint64_t)server->connection_count);
     write_single(out, "runproof_in_flight_bytes", "gauge", "Memory held by bodies and decoding.",
-                 budget_used(server_memory(server)));
+                 budget_used(server->limits.memory));
 }
 
-void metrics_write(buffer *out, http_server *server)
+void handle_get_metrics(exchange *call)
 {
-    service_metrics *counts = server->service.metrics;
+    service_metrics *counts = call->service->metrics;
+    buffer *out = &call->answer;
 
+    call->content_type = "text/plain; version=0.0.4; charset=utf-8";
     describe(out, "runproof_build_info", "gauge", "The version of runproof.");
     buffer_append_text(out, "runproof_build_info{version=\"" RP_VERSION "\"} 1\n");
     write_verdicts(out, counts);
     write_requests(out, counts);
     write_durations(out, counts);
-    write_load(out, server);
+    write_load(out, call->service);
     write_single(out, "runproof_log_lines_lost_total", "counter",
                  "Lines dropped because stderr was not read.", counts->lost_lines);
 }

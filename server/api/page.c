@@ -1,5 +1,7 @@
-/* A path is only ever compared with the embedded names; no file is opened. */
-#include "server/api/page.h"
+/* The files that the binary carries: the description of the API, and the browser page. Each file
+ * embedded under a folder called "web" is served from "/".
+ * A path is only ever compared with the embedded names; no file is opened. */
+#include "server/api/routes.h"
 
 #include "server/support/embedded.h"
 
@@ -55,12 +57,13 @@ static const char *content_type_of(const char *path)
     return "application/octet-stream";
 }
 
-static void get_file(http_request *request)
+void handle_get_page(exchange *call)
 {
+    http_request *request = exchange_keep(call);
     const embedded_file *file = find_file(http_path(request));
 
     if (file == NULL) {
-        http_answer_problem(request, 404, "not_found",
+        http_answer_problem(request, REASON_NOT_FOUND,
                             "this build has no page (make play builds it); the API is described "
                             "at /openapi.yaml");
         return;
@@ -71,8 +74,15 @@ static void get_file(http_request *request)
                          (bytes){file->begin, (size_t)(file->end - file->begin)});
 }
 
-const http_route *page_route_for(const char *path)
+bool page_has_file(const char *path)
 {
-    static const http_route route = {"GET", "/", get_file, .unlimited = true};
-    return strcmp(path, "/") == 0 || find_file(path) != NULL ? &route : NULL;
+    return strcmp(path, "/") == 0 || find_file(path) != NULL;
+}
+
+void handle_get_openapi(exchange *call)
+{
+    bytes description = {0};
+
+    embedded_find("proto/openapi.yaml", &description);
+    http_answer_constant(exchange_keep(call), "application/yaml", description);
 }

@@ -1,9 +1,6 @@
 /* A replica that is merely busy must stay ready, or its load would fall on the others. So the store
  * is asked ahead of every queue; and since anyone may probe, it is asked once at a time. */
-#include "server/api/probes.h"
-
-#include "proto/json/write.h"
-#include "server/http/request.h"
+#include "server/api/request.h"
 
 enum {
     READY_WAIT_MS = 2000
@@ -11,64 +8,61 @@ enum {
 
 static const char no_answer[] = "the store does not answer";
 
-void probes_get_health(http_request *request)
+void handle_get_health(exchange *call)
 {
-    buffer json = {0};
-
-    buffer_append_text(&json, "{\"status\":\"ok\"}");
-    http_answer_json(request, 200, &json);
+    buffer_append_text(&call->answer, "{\"status\":\"ok\"}");
 }
 
-static void answer_ready(http_request *request, bool is_ready, const char *cause)
+static void answer_ready(exchange *call, bool is_ready, const char *cause)
 {
     if (is_ready) {
-        probes_get_health(request);
+        handle_get_health(call);
     } else {
-        http_answer_problem(request, 503, "busy", "%s", cause);
+        exchange_refuse(call, REASON_BUSY, "%s", cause);
     }
 }
 
-static void check_store(void *data)
+/* Anyone may be shown the answer, and the store's own message may name hosts and files. */
+static void check_store(void *request)
 {
-    http_request *request = data;
-    http_server *server = request->server;
-    reason why = {0};
-    bool is_ready = server->service.module->ready(&server->service, &why);
+    exchange call = exchange_begin(request);
+    reason why;
+    bool is_ready = store_is_ready(call.service->store, &why);
 
-    server->store_was_unready = !is_ready;
-    server->store_check_due_ms = 0;
-    answer_ready(request, is_ready, why.message);
+    call.service->store_was_unready = !is_ready;
+    call.service->store_check_due_ms = 0;
+    answer_ready(&call, is_ready, "the store is not available");
+    exchange_end(&call);
 }
 
-static void ask_store(http_request *request)
+static void ask_store(exchange *call)
 {
-    http_server *server = request->server;
-    uint64_t now_ms = uv_now(&server->loop);
-    uint64_t due_ms = server->store_check_due_ms;
-    buffer json = {0};
+    api_service *service = call->service;
+    uint64_t now_ms = uv_now(&service->server->loop);
+    uint64_t due_ms = service->store_check_due_ms;
 
     if (due_ms != 0) {
-        answer_ready(request, now_ms < due_ms && !server->store_was_unready, no_answer);
+        answer_ready(call, now_ms < due_ms && !service->store_was_unready, no_answer);
         return;
     }
-    server->store_check_due_ms = now_ms + READY_WAIT_MS;
-    json_begin_object(&json, NULL);
-    http_write_problem(&json, 503, "busy", no_answer);
-    json_end_object(&json);
-    http_set_fallback(request, READY_WAIT_MS, 503, NULL, &json);
+    service->store_check_due_ms = now_ms + READY_WAIT_MS;
+    answer_ready(call, false, no_answer);
+
+    http_request *request = exchange_keep(call);
+    http_set_fallback(request, READY_WAIT_MS, call->status, NULL, &call->answer);
     request->job = (work_job){check_store, request};
-    work_queue_submit(server->service.store_queue, &request->job, WORK_ACCEPTED);
+    work_queue_submit(service->queues[ON_STORE], &request->job, WORK_ACCEPTED);
 }
 
-void probes_get_ready(http_request *request)
+void handle_get_ready(exchange *call)
 {
-    http_service *service = http_service_of(request);
+    api_service *service = call->service;
     reason why = {.message = "the service is stopping"};
-    bool is_ready = !request->server->stopping && verifier_is_ready(service->verifier, &why);
+    bool is_ready = !service->server->stopping && verifier_is_ready(service->verifier, &why);
 
-    if (is_ready && service->module != NULL) {
-        ask_store(request);
+    if (is_ready && service->store != NULL) {
+        ask_store(call);
     } else {
-        answer_ready(request, is_ready, why.message);
+        answer_ready(call, is_ready, why.message);
     }
 }

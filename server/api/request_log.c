@@ -1,9 +1,8 @@
-/* Lines are made on the loop and written on the log's lane. */
-#include "server/api/request_log.h"
+/* Lines are made on the loop and written on the log's queue. */
+#include "server/api/request.h"
 
 #include "proto/json/write.h"
 #include "server/api/metrics.h"
-#include "server/http/request.h"
 
 #include <stdlib.h>
 
@@ -25,28 +24,29 @@ static void write_line(void *data)
     free(line);
 }
 
-static void queue_line(http_server *server, buffer *text)
+static void queue_line(api_service *service, buffer *text)
 {
     queued_line *line = malloc(sizeof *line);
 
     if (line != NULL) {
         *line = (queued_line){{write_line, line}, *text};
-        if (work_queue_submit(server->log_queue, &line->job, WORK_LOW)) {
+        if (work_queue_submit(service->queues[ON_LOG], &line->job, WORK_LOW)) {
             return;
         }
     }
-    metrics_count_lost_line(server->service.metrics);
+    metrics_count_lost_line(service->metrics);
     buffer_free(text);
     free(line);
 }
 
-void request_log_request(const http_request *request)
+static void log_request(const http_request *request)
 {
     uint64_t duration_us = (request->sent_ns - request->started_ns) / NS_PER_US;
     char client[INET6_ADDRSTRLEN];
     buffer line = {0};
 
-    if (!log_begin(&line, request->sent_status >= 500 ? LOG_WARNING : LOG_INFO, "request")) {
+    if (!log_begin(&line, request->sent_status >= STATUS_SERVER_ERROR ? LOG_WARNING : LOG_INFO,
+                   "request")) {
         return;
     }
     json_write_text(&line, "requestId", request->id);
@@ -66,16 +66,26 @@ void request_log_request(const http_request *request)
         buffer_append_text(&line, ",");
         buffer_append(&line, request->notes.data, request->notes.size);
     }
-    queue_line(request->server, &line);
+    queue_line(service_of(request), &line);
 }
 
-void request_log_message(http_server *server, log_level level, const char *message,
+void request_end(http_request *request)
+{
+    if (request->sent_status != 0) {
+        metrics_count_request(service_of(request)->metrics, state_of(request)->route,
+                              request->sent_status, request->sent_ns - request->started_ns);
+        log_request(request);
+    }
+    free(state_of(request)->scratch);
+}
+
+void request_log_message(api_service *service, log_level level, const char *message,
                          const char *detail)
 {
     buffer line = {0};
 
     if (log_begin(&line, level, message)) {
         json_write_text(&line, "detail", detail);
-        queue_line(server, &line);
+        queue_line(service, &line);
     }
 }

@@ -1,19 +1,40 @@
-/* The route tables, and the routes that need no store. */
+/* The table of routes. A row holds a route's whole policy. */
 #ifndef SERVER_API_ROUTES_H
 #define SERVER_API_ROUTES_H
 
-#include "server/http/route.h"
+#include "server/api/exchange.h"
 
-/* The route for this method and the request's path, or NULL. */
-const http_route *routes_find(const http_request *request, const char *method);
+/* As a route's `body_limit`: the limit on a demo as sent. */
+#define DEMO_BODY SIZE_MAX
 
-/* Refuses a request that has no route: 405 if its path has one for another method, else 404. */
-void routes_refuse(http_request *request);
+typedef struct api_route {
+    const char *method;  /* "GET" also serves HEAD */
+    const char *pattern; /* "/v1/boards/{board}/runs"; a parameter is one segment, never empty */
+    exchange_handler *handler;
+    service_queue queue;
+    caller_role needs;  /* anyone below gets 401 or 403, and the handler is not called */
+    size_t body_limit;  /* in bytes; a longer body gets 413 */
+    bool may_need_key;  /* --require-key raises `needs` to a backend key */
+    bool takes_tickets; /* elsewhere a ticket is no better than no token */
+    bool same_for_all;  /* the answer does not depend on the caller, so it needs no store */
+    bool cors;          /* open to the origins that the operator lists */
+    bool unlimited;     /* outside the limits on rate and connections; for probes and the page */
+    bool (*serves)(const char *path); /* decides in place of `pattern`, which then only names it */
+} api_route;
 
-/* The route's `needs`, or more where a setting says so. */
-http_role routes_role_needed(const http_request *request);
+/* Ends with {0}. */
+extern const api_route api_routes[];
 
-/* Whether the handler answers the same whoever calls. */
-bool routes_ignores_caller(const http_route *route);
+/* The handlers that need no store. Those of the boards are in boards/handlers.h. */
+
+exchange_handler handle_verify; /* verify_routes.c */
+exchange_handler handle_list_games;
+exchange_handler handle_get_level;  /* level_route.c */
+exchange_handler handle_get_health; /* probes.c */
+exchange_handler handle_get_ready;
+exchange_handler handle_get_metrics; /* metrics.c */
+exchange_handler handle_get_openapi; /* page.c */
+exchange_handler handle_get_page;
+bool page_has_file(const char *path);
 
 #endif

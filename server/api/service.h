@@ -1,54 +1,64 @@
-/* What all handlers share, and how a group of routes with state of its own joins the service. */
+/* The running service: what all handlers share, and its life from start to stop. */
 #ifndef SERVER_API_SERVICE_H
 #define SERVER_API_SERVICE_H
 
-#include "server/http/route.h"
-#include "server/support/command.h"
-#include "server/support/work_queue.h"
+#include "server/api/settings.h"
+#include "server/http/limiter.h"
+#include "server/http/server.h"
+#include "server/store/store.h"
+#include "server/verify/verifier.h"
 
-typedef struct service_module service_module;
-struct verdict;
+#include <stdatomic.h>
 
-struct http_service {
-    struct verifier *verifier;
-    work_queue *replay_queue;
-    work_queue *decode_queue;
-    work_queue *store_queue;
+/* Each queue has threads of its own, so that none waits for another and the loop for nothing. */
+typedef enum service_queue {
+    ON_LOOP,    /* no queue: for handlers that never wait */
+    ON_REPLAY,  /* for those that replay */
+    ON_DECODE,  /* for those that read a demo, and must wait neither for replays nor in the store */
+    ON_STORE,   /* for those that need the store; without one, their routes answer `no_store` */
+    ON_CATALOG, /* warming and reloading, which may take seconds */
+    ON_LOG,     /* stderr may block */
+    QUEUE_COUNT
+} service_queue;
+
+typedef struct api_service {
+    service_settings settings;
+    verifier *verifier;
+    store *store; /* NULL with --store none */
+    struct pending_runs *pending;
+    struct waiting_room *waiting;
     struct metrics *metrics;
-    const service_module *module;
-    void *module_state; /* the module's own, set by its `open` */
-};
+    work_queue *queues[QUEUE_COUNT];
+    atomic_bool warm;
+    _Atomic uint64_t store_check_due_ms; /* 0 unless a probe is asking the store */
+    atomic_bool store_was_unready;
 
-/* The boards are such a module. */
-struct service_module {
-    const http_route *routes; /* ends with {0} */
+    /* These are for the loop alone. */
+    http_server *server;
+    rate_limiter *address_limiter;
+    rate_limiter *ticket_limiter;
+} api_service;
 
-    /* Before the service listens; the verifier and the lanes are there already. On failure it
-     * prints a message that names the setting, as cli_fail does. */
-    bool (*open)(http_service *service, const cli_arguments *arguments);
+/* Makes everything but the listener. Returns NULL after printing what failed. The verifier must
+ * outlive the service. */
+api_service *service_open(const service_settings *settings, verifier *replays,
+                          const cli_arguments *arguments);
 
-    /* After every request was answered and the lanes have run dry. */
-    void (*close)(http_service *service);
+/* Listens and serves until SIGTERM or SIGINT, and then until accepted work is done. Returns false
+ * after printing why it cannot listen. Ends the process if stopping takes too long. */
+bool service_run(api_service *service);
 
-    /* The rest run on the store lane. */
+/* Whether no request is held and no queue has work. */
+bool service_is_idle(api_service *service);
 
-    /* For each request with a bearer token, before its body is read. An unknown token is
-     * ROLE_ANYONE. Returns false if the store cannot tell. */
-    bool (*authenticate)(http_service *service, const char *token, http_role *role, reason *why);
-
-    /* Whether the store answers just now. */
-    bool (*ready)(http_service *service, reason *why);
-
-    /* At the start and then about once a second, never two at once and not once the service is
-     * stopping: for taking over pending runs, and expiry. It may queue jobs on any lane. */
-    void (*tick)(http_service *service);
-};
+/* The service must be idle. NULL is allowed. */
+void service_close(api_service *service);
 
 /* Counts a final verdict in /metrics, from any thread. */
-void service_count_verdict(http_service *service, const struct verdict *judged);
+void service_count_verdict(api_service *service, const verdict *result);
 
 /* Writes the verdict's members into an open object, and a problem's if it has a reason. Returns the
  * status that goes with it: 200, or the reason's. */
-int service_write_verdict(buffer *json, const struct verdict *judged);
+int service_write_verdict(buffer *json, const verdict *result);
 
 #endif

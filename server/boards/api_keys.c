@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-http_role api_key_role_named(const char *name)
+caller_role api_key_role_named(const char *name)
 {
     if (strcmp(name, "admin") == 0) {
         return ROLE_ADMIN;
@@ -29,7 +29,7 @@ api_key api_key_create(sql *db, const char *role, const char *name)
     return key;
 }
 
-http_role api_key_role(sql *db, const char *text)
+caller_role api_key_role(sql *db, const char *text)
 {
     char id[API_KEY_ID_SIZE];
     if (sscanf(text, API_KEY_PREFIX "%12[0123456789abcdef]", id) != 1) {

@@ -2,8 +2,8 @@
 #ifndef SERVER_BOARDS_API_KEYS_H
 #define SERVER_BOARDS_API_KEYS_H
 
-#include "server/http/route.h"
 #include "server/store/sql.h"
+#include "server/support/role.h"
 
 #define API_KEY_PREFIX "rpk_"
 
@@ -18,12 +18,12 @@ typedef struct api_key {
 } api_key;
 
 /* The role that "admin" or "backend" names; ROLE_ANYONE for any other text. */
-http_role api_key_role_named(const char *name);
+caller_role api_key_role_named(const char *name);
 
 /* The key's text is known only to the caller. */
 api_key api_key_create(sql *db, const char *role, const char *name);
 
 /* ROLE_ANYONE unless `text` is a key that has not been revoked. */
-http_role api_key_role(sql *db, const char *text);
+caller_role api_key_role(sql *db, const char *text);
 
 #endif

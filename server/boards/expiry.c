@@ -9,18 +9,18 @@ enum {
     TICKET_GRACE_MS = 60000 /* so that a run just too late is told why */
 };
 
-bool expiry_sweep(const boards_state *boards, reason *why)
+bool expiry_sweep(store *from, int64_t keep_unranked_ms, reason *why)
 {
-    sql *db = store_read(boards->store);
+    sql *db = store_read(from);
     int64_t tickets_before_ms = sql_now_ms(db) - TICKET_GRACE_MS;
-    int64_t demos_before_ms = sql_now_ms(db) - boards->keep_unranked_ms;
+    int64_t demos_before_ms = sql_now_ms(db) - keep_unranked_ms;
     bool is_quiet = !tickets_any_expired(db, tickets_before_ms) &&
                     demos_expired(db, demos_before_ms, 1).count == 0;
     bool could_read = store_end(db, why);
     if (!could_read || is_quiet) {
         return could_read;
     }
-    db = store_write(boards->store, "/expiry");
+    db = store_write(from, "/expiry");
     tickets_delete_expired(db, tickets_before_ms, BATCH_SIZE);
     id_list runs = demos_expired(db, demos_before_ms, BATCH_SIZE);
     for (size_t i = 0; i < runs.count; i++) {

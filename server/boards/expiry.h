@@ -2,9 +2,9 @@
 #ifndef SERVER_BOARDS_EXPIRY_H
 #define SERVER_BOARDS_EXPIRY_H
 
-#include "server/api/boards/state.h"
+#include "server/store/store.h"
 
 /* Deletes a bounded number of each, so that other writers never wait long. */
-bool expiry_sweep(const boards_state *boards, reason *why);
+bool expiry_sweep(store *from, int64_t keep_unranked_ms, reason *why);
 
 #endif

@@ -1,7 +1,7 @@
 /* runproof keys: makes, lists and revokes API keys, and rotates the key that signs results. */
 #include "proto/base/utf8.h"
 #include "proto/json/write.h"
-#include "server/api/boards/module.h"
+#include "server/api/boards/start.h"
 #include "server/boards/api_keys.h"
 #include "server/boards/signing.h"
 #include "server/support/timestamp.h"

@@ -2,7 +2,7 @@
  * it. */
 #include "proto/json/read.h"
 #include "proto/json/write.h"
-#include "server/api/boards/module.h"
+#include "server/api/boards/start.h"
 #include "server/boards/rules.h"
 #include "server/tools/reverify/forecast.h"
 #include "server/tools/reverify/progress.h"

@@ -1,8 +1,7 @@
 /* runproof serve: checks the settings, fits the process to them, and runs the service. */
 #include "proto/base/suggest.h"
-#include "server/api/boards/module.h"
-#include "server/http/connection.h"
-#include "server/support/command.h"
+#include "server/api/service.h"
+#include "server/support/log.h"
 #include "server/verify/options.h"
 
 #include <fnmatch.h>
@@ -75,7 +74,7 @@ static bool check_environment(void)
 }
 
 /* Connections must never use up the descriptors that a new runner or the store needs. */
-static void fit_descriptors(http_settings *settings)
+static void fit_descriptors(service_settings *settings)
 {
     rlim_t spare = RESERVED_DESCRIPTORS + SURPLUS_CONNECTIONS;
     rlim_t wanted = (rlim_t)settings->max_connections + spare;
@@ -95,24 +94,24 @@ static void fit_descriptors(http_settings *settings)
 
 static exit_code run_serve(const cli_arguments *arguments)
 {
-    http_settings settings;
+    service_settings settings;
+    log_level least = LOG_INFO;
 
-    if (!http_settings_read(arguments, &settings)) {
+    if (!service_settings_read(arguments, &settings)) {
         return EXIT_TROUBLE;
     }
-    log_configure(settings.log_level, true);
+    log_level_named(settings.log_level, &least);
+    log_configure(least, true);
     fit_descriptors(&settings);
 
-    verifier *judge = check_environment() ? cli_open_verifier(arguments) : NULL;
-    if (judge == NULL) {
+    verifier *replays = check_environment() ? cli_open_verifier(arguments) : NULL;
+    if (replays == NULL) {
         return EXIT_TROUBLE;
     }
-    http_server *server = server_open(&settings, judge, &boards_module, arguments);
-    bool served = server != NULL && server_run(server);
-    if (server != NULL) {
-        server_close(server);
-    }
-    verifier_close(judge);
+    api_service *service = service_open(&settings, replays, arguments);
+    bool served = service != NULL && service_run(service);
+    service_close(service);
+    verifier_close(replays);
     return served ? EXIT_OK : EXIT_TROUBLE;
 }
 
@@ -124,6 +123,6 @@ const cli_command serve_command = {
         "from a file. SIGHUP reloads the games; SIGTERM finishes accepted work and exits.\n\n"
         "  runproof serve --listen 0.0.0.0:8080 --games /srv/games\n"
         "  curl --data-binary @run.demo.zst http://127.0.0.1:8080/v1/verify",
-    .options = {http_options, boards_options, verifier_options},
+    .options = {service_options, verifier_options},
     .run = run_serve,
 };

@@ -1,8 +1,10 @@
-/* Client addresses. */
+/* The addresses of clients, and the one to listen on. */
 #include "server/http/address.h"
 
 #include <arpa/inet.h>
+#include <netdb.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -65,4 +67,41 @@ void address_print(const client_address *address, char text[INET6_ADDRSTRLEN])
     } else {
         inet_ntop(AF_INET6, address, text, INET6_ADDRSTRLEN);
     }
+}
+
+static bool resolve(const char *host, const char *port, struct sockaddr_storage *address)
+{
+    struct addrinfo wanted = {.ai_flags = AI_PASSIVE | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    struct addrinfo *found = NULL;
+
+    if (getaddrinfo(host[0] != '\0' ? host : NULL, port, &wanted, &found) != 0) {
+        return false;
+    }
+    /* Of a name's addresses IPv4 is the one that every client tries. */
+    const struct addrinfo *chosen = found;
+    while (chosen->ai_family != AF_INET && chosen->ai_next != NULL) {
+        chosen = chosen->ai_next;
+    }
+    memcpy(address, chosen->ai_addr, chosen->ai_addrlen);
+    freeaddrinfo(found);
+    return true;
+}
+
+static bool is_port(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits > 0 && text[digits] == '\0' && strtoul(text, NULL, 10) <= UINT16_MAX;
+}
+
+bool address_resolve(const char *text, struct sockaddr_storage *address)
+{
+    const char *colon = strrchr(text, ':');
+    char host[NI_MAXHOST];
+
+    if (colon == NULL || !is_port(colon + 1)) {
+        return false;
+    }
+    int brackets = text[0] == '[' && colon[-1] == ']';
+    (void)snprintf(host, sizeof host, "%.*s", (int)(colon - text) - 2 * brackets, text + brackets);
+    return resolve(host, colon + 1, address);
 }

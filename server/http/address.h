@@ -20,4 +20,7 @@ bytes address_subscriber(const client_address *address);
 
 void address_print(const client_address *address, char text[INET6_ADDRSTRLEN]);
 
+/* Reads HOST:PORT, with an IPv6 address in brackets. May block to look a name up. */
+bool address_resolve(const char *text, struct sockaddr_storage *address);
+
 #endif

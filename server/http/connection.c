@@ -1,5 +1,7 @@
 /* Accepting and closing connections, and their deadlines. */
-#include "server/http/connection_stage.h"
+#include "server/http/connection.h"
+
+#include "server/support/command.h"
 
 #include <stdlib.h>
 
@@ -49,18 +51,18 @@ static void on_timeout(uv_timer_t *timer)
     if (connection->stage == STAGE_AWAY) {
         connection_send(connection, &connection->request->fallback);
     } else if (connection->request != NULL) {
-        connection_cut_short(connection, 408, "timeout", "the request arrived too slowly");
+        connection_cut_short(connection, REASON_TIMEOUT, "the request arrived too slowly");
     } else if (connection->stage == STAGE_WRITING && unsent_size < connection->unsent_size) {
         connection->unsent_size = unsent_size;
-        connection_enter(connection, STAGE_WRITING, connection_patience_ms(connection));
+        connection_enter(connection, STAGE_WRITING, connection_read_timeout_ms(connection));
     } else {
         connection_close(connection);
     }
 }
 
-uint64_t connection_patience_ms(const http_connection *connection)
+uint64_t connection_read_timeout_ms(const http_connection *connection)
 {
-    return (uint64_t)connection->server->settings.read_timeout_seconds * MS_PER_SECOND;
+    return (uint64_t)connection->server->limits.read_timeout_ms;
 }
 
 void connection_enter(http_connection *connection, connection_stage stage, uint64_t timeout_ms)
@@ -80,7 +82,7 @@ void connection_mark_heard(http_connection *connection)
  * cannot lock anyone out. */
 static void make_room(http_server *server)
 {
-    bool must = server->connection_count > server->settings.max_connections + SURPLUS_CONNECTIONS;
+    bool must = server->connection_count > server->limits.connections + SURPLUS_CONNECTIONS;
     http_connection *oldest = TAILQ_FIRST(&server->connections);
 
     while (oldest->stage == STAGE_AWAY) {
@@ -91,7 +93,7 @@ static void make_room(http_server *server)
     }
 }
 
-void connection_accept(http_server *server, uv_stream_t *listener)
+void connection_accept(http_server *server)
 {
     struct sockaddr_storage peer = {0};
     int peer_size = sizeof peer;
@@ -111,9 +113,9 @@ void connection_accept(http_server *server, uv_stream_t *listener)
     connection->heard_ms = uv_now(&server->loop);
     TAILQ_INSERT_TAIL(&server->connections, connection, link);
     server->connection_count++;
-    connection_enter(connection, STAGE_HEAD, connection_patience_ms(connection));
+    connection_enter(connection, STAGE_HEAD, connection_read_timeout_ms(connection));
 
-    if (uv_accept(listener, connection_stream(connection)) != 0 ||
+    if (uv_accept((uv_stream_t *)&server->listener, connection_stream(connection)) != 0 ||
         uv_tcp_getpeername(&connection->socket, (struct sockaddr *)&peer, &peer_size) != 0 ||
         !connection_listen(connection)) {
         connection_close(connection);
@@ -121,10 +123,10 @@ void connection_accept(http_server *server, uv_stream_t *listener)
     }
     uv_tcp_nodelay(&connection->socket, 1);
     connection->peer = address_of_socket(&peer);
-    if (server->connection_count > server->settings.max_connections) {
+    if (server->connection_count > server->limits.connections) {
         make_room(server);
     }
-    connection->surplus = server->connection_count > server->settings.max_connections;
+    connection->surplus = server->connection_count > server->limits.connections;
 }
 
 void connections_stop(http_server *server, bool at_once)

@@ -1,8 +1,6 @@
 /* Reading requests. Bytes that arrive while one is being answered wait in `pending`, and nothing
  * more is read until they are used. */
-#include "server/http/connection_stage.h"
-
-#include "server/api/admission.h"
+#include "server/http/connection.h"
 
 enum {
     /* Each byte of a body buys a millisecond, up to the read timeout: a floor of 1 kB a second. */
@@ -26,7 +24,7 @@ static void take_body(void *data, bytes piece)
 {
     http_connection *connection = data;
     uint64_t left_ms = uv_timer_get_due_in(&connection->timer) + piece.size * MS_PER_BODY_BYTE;
-    uint64_t most_ms = connection_patience_ms(connection);
+    uint64_t most_ms = connection_read_timeout_ms(connection);
 
     connection_enter(connection, STAGE_BODY, left_ms < most_ms ? left_ms : most_ms);
     request_take_body(connection->request, piece);
@@ -39,8 +37,9 @@ static void begin_request(http_connection *connection)
         connection_close(connection);
         return;
     }
+    connection->request->surplus = connection->surplus;
     reader_begin(&connection->reader, &connection->request->head, take_body, connection);
-    connection_enter(connection, STAGE_HEAD, connection_patience_ms(connection));
+    connection_enter(connection, STAGE_HEAD, connection_read_timeout_ms(connection));
 }
 
 static void begin_body(http_connection *connection)
@@ -51,11 +50,9 @@ static void begin_body(http_connection *connection)
     bool client_waits = (head->chunked || head->length > 0) && !head->old_client &&
                         http_header(request, "expect") != NULL;
 
-    connection_enter(connection, STAGE_BODY, connection_patience_ms(connection));
+    request->is_decided = true;
+    connection_enter(connection, STAGE_BODY, connection_read_timeout_ms(connection));
     connection->last = connection->surplus;
-    if (connection->surplus && request->response.status == 0 && !request->route->unlimited) {
-        request_refuse(request, 503, "busy", "too many connections; try again shortly");
-    }
     connection->draining = request->response.status != 0;
     if (connection->draining) {
         if (client_waits || head->chunked || head->length > DRAINED_BODY_LIMIT) {
@@ -83,9 +80,10 @@ static bool read_event(http_connection *connection, bytes *input)
         connection_answer(connection);
         break;
     case READER_HEAD:
-        request->has_head = true;
-        go_away(connection);
-        if (admission_decide(request)) {
+        if (request_take_head(request)) {
+            go_away(connection);
+            connection->server->hooks.on_head(request);
+        } else {
             begin_body(connection);
         }
         break;
@@ -94,11 +92,16 @@ static bool read_event(http_connection *connection, bytes *input)
             connection_answer(connection);
         } else {
             go_away(connection);
-            request_dispatch(request);
+            request->whole_ns = uv_hrtime();
+            connection->server->hooks.on_body(request);
         }
         break;
     case READER_FAULT:
-        connection_cut_short(connection, reader->fault_status, reader->fault_code, reader->fault);
+        if (request->response.status == 0) {
+            request_refuse_as(request, reader->fault_status, reader->fault_code, reader->fault);
+        }
+        connection->last = true;
+        connection_answer(connection);
         break;
     }
     return true;
@@ -116,16 +119,18 @@ static bytes consume(http_connection *connection, bytes input)
             begin_request(connection);
         }
     }
+    connection->parsing = true;
     while (is_reading(connection) && connection->request != NULL &&
            read_event(connection, &input)) {
     }
+    connection->parsing = false;
     return connection->stage == STAGE_LINGERING ? (bytes){0} : input;
 }
 
 static void end_input(http_connection *connection)
 {
     if (is_reading(connection) && connection->request != NULL) {
-        connection_cut_short(connection, 400, "malformed", "the connection ended inside a request");
+        connection_cut_short(connection, REASON_MALFORMED, "the connection ended inside a request");
     } else if (is_reading(connection) || connection->stage == STAGE_LINGERING) {
         connection_close(connection);
     }
@@ -203,5 +208,7 @@ void connection_take_decision(void *data)
         return;
     }
     begin_body(connection);
-    connection_resume(connection);
+    if (!connection->parsing) {
+        connection_resume(connection);
+    }
 }

@@ -1,5 +1,5 @@
 /* Sending responses. */
-#include "server/http/connection_stage.h"
+#include "server/http/connection.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum {
 void connection_forget_response(http_connection *connection)
 {
     if (connection->response_held > 0) {
-        budget_give(server_memory(connection->server), connection->response_held);
+        budget_give(connection->server->limits.memory, connection->response_held);
         connection->response_held = 0;
     }
     response_free(&connection->response);
@@ -23,7 +23,7 @@ static void on_written(uv_write_t *write, int status)
 {
     http_connection *connection = write->handle->data;
     const http_server *server = connection->server;
-    uint64_t idle_ms = (uint64_t)server->settings.idle_timeout_seconds * MS_PER_SECOND;
+    uint64_t idle_ms = (uint64_t)server->limits.idle_timeout_ms;
 
     connection_forget_response(connection);
     if (status != 0 || connection->stage == STAGE_CLOSED) {
@@ -51,11 +51,12 @@ static void hold_response(http_connection *connection, const http_request *reque
     if (size <= UNCOUNTED_RESPONSE_LIMIT || strcmp(request->head.method, "GET") != 0) {
         return;
     }
-    if (budget_take(server_memory(connection->server), size)) {
+    if (budget_take(connection->server->limits.memory, size)) {
         connection->response_held = size;
     } else {
         response_free(response);
-        response_set_problem(response, 503, "busy", "too many downloads are in flight");
+        response_set_problem(response, STATUS_UNAVAILABLE, REASON_BUSY,
+                             "too many downloads are in flight");
     }
 }
 
@@ -78,7 +79,7 @@ void connection_send(http_connection *connection, http_response *response)
     request->sent_status = connection->response.status;
     request->sent_size = body.size;
     request->sent_ns = uv_hrtime();
-    connection_enter(connection, STAGE_WRITING, connection_patience_ms(connection));
+    connection_enter(connection, STAGE_WRITING, connection_read_timeout_ms(connection));
     if (connection->head.failed || uv_write(&connection->write, connection_stream(connection),
                                             parts, body.size > 0 ? 2 : 1, on_written) != 0) {
         connection_close(connection);
@@ -94,11 +95,10 @@ void connection_answer(http_connection *connection)
     request_release(request);
 }
 
-void connection_cut_short(http_connection *connection, int status, const char *code,
-                          const char *detail)
+void connection_cut_short(http_connection *connection, reason_code code, const char *detail)
 {
     if (connection->request->response.status == 0) {
-        request_refuse(connection->request, status, code, "%s", detail);
+        request_refuse(connection->request, code, "%s", detail);
     }
     connection->last = true;
     connection_answer(connection);

@@ -125,7 +125,7 @@ void reader_begin(http_reader *reader, http_head *head, reader_body_sink *sink, 
     reader->parser.data = reader;
 }
 
-static reader_event fault(http_reader *reader, int status, const char *code, const char *message)
+static reader_event fault(http_reader *reader, int status, reason_code code, const char *message)
 {
     reader->fault_status = status;
     reader->fault_code = code;
@@ -151,19 +151,19 @@ static reader_event check_head(http_reader *reader, bytes read)
 {
     reader->head_size += read.size;
     if (reader->head->text.failed) {
-        return fault(reader, 503, "busy", "out of memory");
+        return fault(reader, 503, REASON_BUSY, "out of memory");
     }
     if (reader->event == READER_MORE) {
         return reader->head_size < HTTP_HEAD_LIMIT
                    ? READER_MORE
-                   : fault(reader, 431, "too_large",
+                   : fault(reader, 431, REASON_TOO_LARGE,
                            "the request line and headers are over 16 KiB");
     }
     if (reader->parser.http_major != 1) {
-        return fault(reader, 505, "malformed", "only HTTP/1.0 and HTTP/1.1 are served");
+        return fault(reader, 505, REASON_MALFORMED, "only HTTP/1.0 and HTTP/1.1 are served");
     }
     if (has_other_encoding(reader->head)) {
-        return fault(reader, 400, "malformed", "the only transfer encoding served is chunked");
+        return fault(reader, 400, REASON_MALFORMED, "the only transfer encoding served is chunked");
     }
     reader->in_body = true;
     return READER_HEAD;
@@ -173,7 +173,7 @@ static reader_event check_body(http_reader *reader, bytes read)
 {
     reader->wire_size += read.size;
     if (reader->wire_size > reader->body_size * WIRE_BYTES_PER_BODY_BYTE + HTTP_HEAD_LIMIT) {
-        return fault(reader, 400, "malformed", "chunk extensions or trailers are too long");
+        return fault(reader, 400, REASON_MALFORMED, "chunk extensions or trailers are too long");
     }
     return reader->event;
 }
@@ -194,12 +194,12 @@ reader_event reader_feed(http_reader *reader, bytes *input)
         read.size = (size_t)(llhttp_get_error_pos(&reader->parser) - read.data);
         llhttp_resume(&reader->parser);
     } else if (status != HPE_OK) {
-        return fault(reader, 400, "malformed", llhttp_get_error_reason(&reader->parser));
+        return fault(reader, 400, REASON_MALFORMED, llhttp_get_error_reason(&reader->parser));
     }
     *input = (bytes){read.data + read.size, input->size - read.size};
     check_lines(reader, input->data);
     if (reader->ambiguous) {
-        return fault(reader, 400, "malformed",
+        return fault(reader, 400, REASON_MALFORMED,
                      "a header is folded, or a line does not end in CR LF");
     }
     return reader->in_body ? check_body(reader, read) : check_head(reader, read);

@@ -3,7 +3,7 @@
 #ifndef SERVER_HTTP_READER_H
 #define SERVER_HTTP_READER_H
 
-#include "proto/base/bytes.h"
+#include "proto/base/reason.h"
 
 #include <llhttp.h>
 
@@ -38,7 +38,7 @@ typedef void reader_body_sink(void *data, bytes piece);
 
 typedef struct http_reader {
     int fault_status;
-    const char *fault_code;
+    reason_code fault_code;
     const char *fault;
 
     llhttp_t parser;

@@ -1,9 +1,8 @@
-/* A request's life: its body, what a handler may read of it, and its way between threads. */
+/* A request's life: its head, its body, and what a handler may read of them. */
 #include "server/http/request.h"
 
 #include "proto/json/write.h"
-#include "server/api/metrics.h"
-#include "server/api/request_log.h"
+#include "server/support/timestamp.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,7 +12,7 @@
 http_request *request_create(http_server *server, http_connection *connection,
                              const client_address *peer)
 {
-    http_request *request = calloc(1, sizeof *request);
+    http_request *request = calloc(1, sizeof *request + server->hooks.state_size);
     if (request == NULL) {
         return NULL;
     }
@@ -29,7 +28,7 @@ http_request *request_create(http_server *server, http_connection *connection,
 static void drop_body(http_request *request)
 {
     if (request->body_held > 0) {
-        budget_give(server_memory(request->server), request->body_held);
+        budget_give(request->server->limits.memory, request->body_held);
         request->server->anonymous_body_size -= request->favoured ? 0 : request->body_held;
         request->body_held = 0;
     }
@@ -46,19 +45,15 @@ void request_release(http_request *request)
         request->sent_status = CLIENT_WENT_AWAY;
         request->sent_ns = uv_hrtime();
     }
-    if (request->sent_status != 0) {
-        metrics_count_request(request->server->service.metrics, request->route,
-                              request->sent_status, request->sent_ns - request->started_ns);
-        request_log_request(request);
-    }
+    request->server->hooks.on_end(request);
     request->server->request_count--;
     drop_body(request);
     buffer_free(&request->head.text);
     buffer_free(&request->target.text);
+    buffer_free(&request->common_headers);
     buffer_free(&request->notes);
     response_free(&request->response);
     response_free(&request->fallback);
-    free(request->scratch);
     free(request);
 }
 
@@ -67,11 +62,11 @@ void request_release(http_request *request)
 static bool take_memory(http_request *request, size_t size)
 {
     http_server *server = request->server;
-    size_t share = verifier_settings_of(server->service.verifier)->memory_size / 4;
+    size_t share = server->limits.memory_size / 4;
     bool crowded = server->anonymous_body_size + size > share &&
                    server->anonymous_body_size > request->body_held;
 
-    if ((crowded && !request->favoured) || !budget_take(server_memory(server), size)) {
+    if ((crowded && !request->favoured) || !budget_take(server->limits.memory, size)) {
         return false;
     }
     server->anonymous_body_size += request->favoured ? 0 : size;
@@ -85,71 +80,51 @@ void request_take_body(http_request *request, bytes piece)
         return;
     }
     if (piece.size > request->body_limit - request->body.size) {
-        request_refuse(request, 413, "too_large", "the body is over the limit of %zu bytes",
+        request_refuse(request, REASON_TOO_LARGE, "the body is over the limit of %zu bytes",
                        request->body_limit);
     } else if (take_memory(request, piece.size)) {
         buffer_append(&request->body, piece.data, piece.size);
         if (!request->body.failed) {
             return;
         }
-        request_refuse(request, 503, "busy", "out of memory");
+        request_refuse(request, REASON_BUSY, "out of memory");
     } else {
-        request_refuse(request, 503, "busy", "too many uploads are in flight; try again shortly");
+        request_refuse(request, REASON_BUSY, "too many uploads are in flight; try again shortly");
     }
     drop_body(request);
 }
 
-static void run_handler(void *data)
+/* A client's own id is taken if it is fit for a log and a header. */
+static void take_id(http_request *request)
 {
-    http_request *request = data;
-    request->handler(request);
+    static const char id_characters[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.:";
+    const char *id = http_header(request, "x-request-id");
+    size_t size = id != NULL ? strspn(id, id_characters) : 0;
+
+    if (size > 0 && size < sizeof request->id && id[size] == '\0') {
+        memcpy(request->id, id, size + 1);
+    }
 }
 
-bool request_queue(http_request *request, work_queue *lane, http_handler *next)
+bool request_take_head(http_request *request)
 {
-    request->handler = next;
-    request->job = (work_job){run_handler, request};
-    if (work_queue_submit(lane, &request->job, request->favoured ? WORK_HIGH : WORK_LOW)) {
+    const char *trusted = request->server->limits.trusted_header;
+
+    request->has_head = true;
+    take_id(request);
+    if (trusted != NULL && http_header(request, trusted) != NULL) {
+        address_read_forwarded(http_header(request, trusted), &request->client);
+    }
+    if (target_read(&request->target, http_head_target(&request->head))) {
         return true;
     }
-    http_answer_problem(request, 503, "busy", "the queue is full; try again shortly");
-    return false;
-}
-
-bool http_move(http_request *request, http_queue lane, http_handler *next)
-{
-    http_service *service = &request->server->service;
-    work_queue *const lanes[] = {
-        [ON_REPLAY] = service->replay_queue,
-        [ON_DECODE] = service->decode_queue,
-        [ON_STORE] = service->store_queue,
-    };
-    return request_queue(request, lanes[lane], next);
-}
-
-void *http_scratch(http_request *request, size_t size)
-{
-    if (request->scratch == NULL) {
-        request->scratch = calloc(1, size);
-    }
-    return request->scratch;
-}
-
-void request_dispatch(http_request *request)
-{
-    const http_route *route = request->route;
-
-    request->whole_ns = uv_hrtime();
-    if (route->lane == ON_LOOP) {
-        route->handler(request);
+    if (request->target.text.failed) {
+        request_refuse(request, REASON_BUSY, "out of memory");
     } else {
-        http_move(request, route->lane, route->handler);
+        request_refuse(request, REASON_MALFORMED, "the URL has a broken %%-escape, or %%00");
     }
-}
-
-http_service *http_service_of(const http_request *request)
-{
-    return &request->server->service;
+    return false;
 }
 
 const char *http_path(const http_request *request)
@@ -159,7 +134,7 @@ const char *http_path(const http_request *request)
 
 const char *http_parameter(const http_request *request, const char *name)
 {
-    return target_parameter(&request->target, request->route->pattern, name);
+    return target_parameter(&request->target, request->pattern, name);
 }
 
 const char *http_query(const http_request *request, const char *name)
@@ -184,11 +159,6 @@ const char *http_bearer(const http_request *request)
     return value + strspn(value, " ");
 }
 
-http_role http_caller(const http_request *request)
-{
-    return request->role;
-}
-
 bytes http_body(const http_request *request)
 {
     return request->body.size > 0 ? buffer_bytes(&request->body) : bytes_of("");
@@ -196,7 +166,7 @@ bytes http_body(const http_request *request)
 
 int64_t http_waited_ms(const http_request *request)
 {
-    return (int64_t)((uv_hrtime() - request->whole_ns) / (NS_PER_SECOND / MS_PER_SECOND));
+    return (int64_t)((uv_hrtime() - request->whole_ns) / NS_PER_MS);
 }
 
 void http_note(http_request *request, const char *key, const char *text)

@@ -1,4 +1,4 @@
-/* A request as the loop sees it. Handlers see it through route.h. */
+/* A request as the loop sees it. Handlers see it through http.h. */
 #ifndef SERVER_HTTP_REQUEST_H
 #define SERVER_HTTP_REQUEST_H
 
@@ -12,8 +12,8 @@ enum {
     REQUEST_ID_SIZE = 65
 };
 
-/* What was read does not change once a handler has the request, so the loop may go on reading it.
- * `scratch`, `job`, `response` and `notes` belong to whichever thread holds the request. */
+/* What was read does not change once the user has the request, so the loop may go on reading it.
+ * `state`, `job`, `response` and `notes` belong to whichever thread holds the request. */
 struct http_request {
     http_server *server;
     http_connection *connection; /* NULL once the client has gone, or has had its answer */
@@ -26,14 +26,17 @@ struct http_request {
     bool has_head;
     http_target target;
     buffer body;
-    const http_route *route; /* NULL if none matches */
-    http_role role;
-    bool favoured; /* goes first, and is not rate limited */
+    bool surplus;    /* its connection is over the limit */
+    bool is_decided; /* the user has seen the head, and given the request back */
+
+    /* The user sets these when it has the head. */
+    const char *pattern;   /* that the path matches */
+    buffer common_headers; /* whole lines, for whichever response is sent */
+    bool favoured;         /* its body may use all of the memory */
+
     size_t body_limit;
     size_t body_held; /* taken from the memory budget */
 
-    http_handler *handler;
-    void *scratch;
     work_job job;
     http_response response; /* its status is 0 until there is one */
     buffer notes;           /* members for the log */
@@ -45,26 +48,28 @@ struct http_request {
     int sent_status; /* 0 if nothing was sent */
     size_t sent_size;
     uint64_t sent_ns;
+
+    max_align_t state[]; /* the user's */
 };
 
 /* Returns NULL if memory ran out. */
 http_request *request_create(http_server *server, http_connection *connection,
                              const client_address *peer);
 
-/* Logs and counts the request, and frees it. On the loop only. */
+/* Calls the hook `on_end`, and frees the request. On the loop only. */
 void request_release(http_request *request);
 
 /* Sets a problem as the response without giving the request away; the connection sends it. */
-void request_refuse(http_request *request, int status, const char *code, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+void request_refuse(http_request *request, reason_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* As request_refuse, where HTTP has a more exact status than the code's. */
+void request_refuse_as(http_request *request, int status, reason_code code, const char *detail);
+
+/* Reads the target of a head that is whole. Returns false once it has refused the request. */
+bool request_take_head(http_request *request);
 
 /* Keeps a piece of the body, or refuses the request if it is too long or memory is short. */
 void request_take_body(http_request *request, bytes piece);
-
-/* Runs the route's handler where the route says. */
-void request_dispatch(http_request *request);
-
-/* As http_move, to any lane. */
-bool request_queue(http_request *request, work_queue *lane, http_handler *next);
 
 #endif

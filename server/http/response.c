@@ -2,12 +2,16 @@
 #include "server/http/response.h"
 
 #include "proto/json/write.h"
-#include "server/http/cors.h"
 #include "server/http/request.h"
 
 #include <string.h>
 
 static const char problem_type[] = "application/problem+json";
+
+/* Written out, since nothing can be allocated when it is needed. */
+static const char out_of_memory[] =
+    "{\"type\":\"about:blank\",\"title\":\"Service Unavailable\","
+    "\"status\":503,\"code\":\"busy\",\"detail\":\"out of memory\"}";
 
 static const struct {
     int status;
@@ -38,7 +42,7 @@ static const struct {
     {505, "HTTP Version Not Supported"},
 };
 
-const char *response_phrase(int status)
+static const char *response_phrase(int status)
 {
     for (size_t index = 0; index < sizeof phrases / sizeof phrases[0]; index++) {
         if (phrases[index].status == status) {
@@ -78,28 +82,33 @@ void response_set(http_response *response, int status, const char *content_type,
     }
     if (response->owned.failed || response->headers.failed) {
         response_free(response);
-        response->status = 503;
-        response->body = bytes_of("{\"type\":\"about:blank\",\"title\":\"Service Unavailable\","
-                                  "\"status\":503,\"code\":\"busy\",\"detail\":\"out of memory\"}");
+        response->status = STATUS_UNAVAILABLE;
+        response->body = bytes_of(out_of_memory);
         response_add_header(response, "Content-Type", problem_type);
     }
 }
 
-void http_write_problem(buffer *json, int status, const char *code, const char *detail)
+static void write_problem(buffer *json, int status, reason_code code, const char *detail)
 {
     json_write_text(json, "type", "about:blank");
     json_write_text(json, "title", response_phrase(status));
     json_write_integer(json, "status", status);
-    json_write_text(json, "code", code);
+    json_write_text(json, "code", reason_name(code));
     json_write_text(json, "detail", detail);
 }
 
-void response_set_problem(http_response *response, int status, const char *code, const char *detail)
+int http_write_problem(buffer *json, reason_code code, const char *detail)
+{
+    write_problem(json, reason_http_status(code), code, detail);
+    return reason_http_status(code);
+}
+
+void response_set_problem(http_response *response, int status, reason_code code, const char *detail)
 {
     buffer json = {0};
 
     json_begin_object(&json, NULL);
-    http_write_problem(&json, status, code, detail);
+    write_problem(&json, status, code, detail);
     json_end_object(&json);
     buffer_append_text(&json, "\n");
     response_set(response, status, problem_type, &json);
@@ -135,19 +144,19 @@ void response_write_head(buffer *out, const http_request *request, const http_re
     write_header(out, "X-Request-Id", request->id);
     write_header(out, "X-Content-Type-Options", "nosniff");
     write_unless_set(out, response, "Cache-Control", "no-store");
-    if (status == 401) {
+    if (status == STATUS_UNAUTHORIZED) {
         write_unless_set(out, response, "WWW-Authenticate", "Bearer");
     }
-    if (status == 429 || status == 503) {
+    if (status == STATUS_TOO_MANY_REQUESTS || status == STATUS_UNAVAILABLE) {
         write_unless_set(out, response, "Retry-After", "1");
     }
-    if (status != 204 && status != 304) {
+    if (status != STATUS_NO_CONTENT && status != STATUS_NOT_MODIFIED) {
         buffer_printf(out, "Content-Length: %zu\r\n", response->body.size);
     }
     if (last || request->head.old_client) {
         write_header(out, "Connection", last ? "close" : "keep-alive");
     }
-    cors_write_headers(out, request);
+    buffer_append(out, request->common_headers.data, request->common_headers.size);
     buffer_append(out, response->headers.data, response->headers.size);
     buffer_append_text(out, "\r\n");
 }

@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_RESPONSE_H
 #define SERVER_HTTP_RESPONSE_H
 
-#include "server/http/route.h"
+#include "server/http/http.h"
 
 /* Starts as {0}. */
 typedef struct http_response {
@@ -17,14 +17,13 @@ void response_add_header(http_response *response, const char *name, const char *
 
 /* Takes `body`, which may be NULL. If memory has run out, the response becomes a 503. */
 void response_set(http_response *response, int status, const char *content_type, buffer *body);
-void response_set_problem(http_response *response, int status, const char *code,
+void response_set_problem(http_response *response, int status, reason_code code,
                           const char *detail);
 
 /* Appends everything that goes before the body. On the loop only. */
 void response_write_head(buffer *out, const http_request *request, const http_response *response,
                          bool last);
 
-const char *response_phrase(int status);
 void response_free(http_response *response);
 
 #endif

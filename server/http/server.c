@@ -1,85 +1,74 @@
-/* Making and unmaking the server's parts. lifecycle.c runs it. */
+/* Opening the server, listening, and closing. */
 #include "server/http/server.h"
 
-#include "server/api/metrics.h"
+#include "server/http/connection.h"
 
+#include <netdb.h>
 #include <sodium.h>
 #include <stdlib.h>
 
 enum {
-    LOG_QUEUE = 8192,
-    /* Enough to submit a run, retry, and ask how it went. A ticket that is used more than this is
-     * treated as no ticket by the rate limit and the queues, since guests get tickets for nothing.
-     */
-    TICKET_BURST = 20,
-    TICKET_INTERVAL_SECONDS = 60
+    BACKLOG = 4096
 };
 
-static bool open_parts(http_server *server)
-{
-    const http_settings *settings = &server->settings;
-    http_service *service = &server->service;
-    size_t queue = (size_t)settings->queue;
-    uint64_t interval_ns = settings->rate_limit > 0 ? NS_PER_SECOND / settings->rate_limit : 0;
-    int jobs = verifier_settings_of(service->verifier)->jobs;
-
-    service->replay_queue = work_queue_open(jobs, queue);
-    service->decode_queue = work_queue_open(jobs, queue);
-    service->store_queue = work_queue_open((int)settings->store_threads, queue);
-    service->metrics = metrics_create();
-    server->catalog_queue = work_queue_open(1, queue);
-    server->log_queue = work_queue_open(1, LOG_QUEUE);
-    server->address_limiter = limiter_create(interval_ns, (uint32_t)settings->rate_burst);
-    server->ticket_limiter =
-        limiter_create((uint64_t)TICKET_INTERVAL_SECONDS * NS_PER_SECOND, TICKET_BURST);
-    return service->replay_queue != NULL && service->decode_queue != NULL &&
-           service->store_queue != NULL && service->metrics != NULL &&
-           server->catalog_queue != NULL && server->log_queue != NULL &&
-           server->address_limiter != NULL && server->ticket_limiter != NULL;
-}
-
-http_server *server_open(const http_settings *settings, verifier *judge,
-                         const service_module *module, const cli_arguments *arguments)
+http_server *http_server_open(const http_limits *limits, const http_hooks *hooks, void *user)
 {
     http_server *server = calloc(1, sizeof *server);
     if (server == NULL || sodium_init() < 0 || uv_loop_init(&server->loop) != 0) {
-        cli_fail("cannot start the service: out of memory or file descriptors");
         free(server);
         return NULL;
     }
-    server->settings = *settings;
-    server->service.verifier = judge;
+    server->user = user;
+    server->hooks = *hooks;
+    server->limits = *limits;
     TAILQ_INIT(&server->connections);
     randombytes_buf(&server->next_request_id, sizeof server->next_request_id);
-
-    if (!mailbox_open(&server->mailbox, &server->loop) || !open_parts(server)) {
-        cli_fail("cannot start the service: out of memory or threads");
-    } else if (module == NULL || module->open(&server->service, arguments)) {
-        server->service.module = module;
-        return server;
+    uv_tcp_init(&server->loop, &server->listener);
+    server->listener.data = server;
+    if (!mailbox_open(&server->mailbox, &server->loop)) {
+        http_server_close(server);
+        return NULL;
     }
-    server_close(server);
-    return NULL;
+    return server;
 }
 
-budget *server_memory(const http_server *server)
+static void on_connection(uv_stream_t *listener, int status)
 {
-    return verifier_settings_of(server->service.verifier)->limits.memory;
+    http_server *server = listener->data;
+
+    if (status == 0) {
+        connection_accept(server);
+    } else {
+        server->hooks.on_accept_failed(server->user, uv_strerror(status));
+    }
 }
 
-static size_t sum_over_lanes(http_server *server, size_t (*count)(work_queue *))
+static void print_endpoint(const uv_tcp_t *listener, char endpoint[ENDPOINT_SIZE])
 {
-    return count(server->service.replay_queue) + count(server->service.decode_queue) +
-           count(server->service.store_queue) + count(server->catalog_queue) +
-           count(server->log_queue);
+    struct sockaddr_storage address = {0};
+    int size = sizeof address;
+    char host[INET6_ADDRSTRLEN + UV_IF_NAMESIZE] = "";
+    char port[NI_MAXSERV] = "";
+
+    uv_tcp_getsockname(listener, (struct sockaddr *)&address, &size);
+    getnameinfo((struct sockaddr *)&address, (socklen_t)size, host, sizeof host, port, sizeof port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    (void)snprintf(endpoint, ENDPOINT_SIZE, address.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s",
+                   host, port);
 }
 
-bool server_is_idle(http_server *server)
+int http_server_listen(http_server *server, const struct sockaddr_storage *address,
+                       char endpoint[ENDPOINT_SIZE])
 {
-    /* A job that hops to a lane that was counted already would be missed, but for `taken`. */
-    size_t taken = sum_over_lanes(server, work_queue_taken);
-    return server->request_count == 0 && sum_over_lanes(server, work_queue_unfinished) == 0 &&
-           sum_over_lanes(server, work_queue_taken) == taken;
+    /* libuv may keep an address that is in use to itself until uv_listen. */
+    int status = uv_tcp_bind(&server->listener, (const struct sockaddr *)address, 0);
+    if (status == 0) {
+        status = uv_listen((uv_stream_t *)&server->listener, BACKLOG, on_connection);
+    }
+    if (status == 0) {
+        print_endpoint(&server->listener, endpoint);
+    }
+    return status;
 }
 
 static void close_handle(uv_handle_t *handle, void *unused)
@@ -90,24 +79,21 @@ static void close_handle(uv_handle_t *handle, void *unused)
     }
 }
 
-void server_close(http_server *server)
+void http_server_stop(http_server *server, bool at_once)
 {
-    http_service *service = &server->service;
+    server->stopping = true;
+    close_handle((uv_handle_t *)&server->listener, NULL);
+    connections_stop(server, at_once);
+}
 
-    if (service->module != NULL) {
-        service->module->close(service);
+void http_server_close(http_server *server)
+{
+    if (server == NULL) {
+        return;
     }
-    work_queue_close(service->replay_queue);
-    work_queue_close(service->decode_queue);
-    work_queue_close(service->store_queue);
-    work_queue_close(server->catalog_queue);
-    work_queue_close(server->log_queue);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     mailbox_close(&server->mailbox);
-    metrics_destroy(service->metrics);
-    free(server->address_limiter);
-    free(server->ticket_limiter);
     free(server);
 }

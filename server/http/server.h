@@ -1,66 +1,75 @@
-/* The running service: the listener, the loop, the lanes, and what connections share. */
+/* An HTTP/1.1 server on a libuv loop: the listener, and what its connections share. It hands each
+ * request to its user through hooks. All of this runs on the loop's thread. */
 #ifndef SERVER_HTTP_SERVER_H
 #define SERVER_HTTP_SERVER_H
 
-#include "server/api/service.h"
-#include "server/api/settings.h"
-#include "server/http/limiter.h"
+#include "proto/base/budget.h"
+#include "server/http/http.h"
 #include "server/http/mailbox.h"
-#include "server/verify/verifier.h"
 
-#include <stdatomic.h>
 #include <sys/queue.h>
 
 enum {
-    MS_PER_SECOND = 1000,
-    NS_PER_SECOND = 1000000000,
+    /* Connections past the limit that are kept long enough to be told 503. */
+    SURPLUS_CONNECTIONS = 256,
     READ_SIZE = 64 * 1024,
-    DATE_SIZE = 32
+    DATE_SIZE = 32,
+    ENDPOINT_SIZE = 128
 };
+
+typedef struct http_hooks {
+    /* The head has been read. The request is the user's until http_read_body or an answer. */
+    void (*on_head)(http_request *request);
+    /* So has the body. The request is the user's until it is answered. */
+    void (*on_body)(http_request *request);
+    /* The request is about to be freed. One that was malformed has seen no other hook. */
+    void (*on_end)(http_request *request);
+    void (*on_accept_failed)(void *user, const char *cause);
+    size_t state_size; /* of each request's `state`, which starts as zeros */
+} http_hooks;
+
+typedef struct http_limits {
+    int64_t connections;
+    int64_t read_timeout_ms;
+    int64_t idle_timeout_ms;
+    const char *trusted_header; /* gives the client's address; NULL to trust the socket alone */
+    budget *memory;             /* for bodies while they are held, in either direction */
+    size_t memory_size;
+} http_limits;
 
 typedef struct http_connection http_connection;
 
-/* Other threads use only the first group of members. */
 typedef struct http_server {
-    http_service service;
-    http_settings settings;
-    loop_mailbox mailbox;
-    work_queue *catalog_queue; /* warming and reloading, which may take seconds */
-    work_queue *log_queue;     /* stderr may block */
-    atomic_bool warm;
-    _Atomic uint64_t store_check_due_ms; /* 0 unless a probe is asking the store */
-    atomic_bool store_was_unready;
+    void *user;
+    http_hooks hooks;
+    http_limits limits;
+    loop_mailbox mailbox; /* for other threads too */
 
     uv_loop_t loop;
+    uv_tcp_t listener;
     bool stopping;
     TAILQ_HEAD(, http_connection) connections; /* the longest silent first */
     int64_t connection_count;
     size_t request_count;       /* begun and not yet released */
-    size_t anonymous_body_size; /* of the bodies of callers without a key or ticket */
+    size_t anonymous_body_size; /* of the requests that are not `favoured` */
     uint64_t next_request_id;
-    rate_limiter *address_limiter;
-    rate_limiter *ticket_limiter;
     time_t date_second;
     char date[DATE_SIZE];
     char read_space[READ_SIZE];
 } http_server;
 
-/* Makes everything but the listener, and opens the module, which may be NULL. Returns NULL after
- * printing what failed. The verifier must outlive the server. */
-http_server *server_open(const http_settings *settings, verifier *judge,
-                         const service_module *module, const cli_arguments *arguments);
+/* Returns NULL if memory or file descriptors ran out. */
+http_server *http_server_open(const http_limits *limits, const http_hooks *hooks, void *user);
 
-/* What bodies are taken from while they are held, in either direction. */
-budget *server_memory(const http_server *server);
+/* Returns 0, with the address and port in `endpoint`, or libuv's error. */
+int http_server_listen(http_server *server, const struct sockaddr_storage *address,
+                       char endpoint[ENDPOINT_SIZE]);
 
-/* Whether no request is held and no lane has work. */
-bool server_is_idle(http_server *server);
+/* Stops listening, and closes idle connections after a moment for requests that are on their way.
+ * With `at_once`, closes every connection whose request is not with the user. */
+void http_server_stop(http_server *server, bool at_once);
 
-/* The server must be idle. Closes every handle that is left on the loop. */
-void server_close(http_server *server);
-
-/* Listens and serves until SIGTERM or SIGINT, and then until accepted work is done. Returns false
- * after printing why it cannot listen. Ends the process if stopping takes too long. */
-bool server_run(http_server *server);
+/* No request may be left. Closes every handle that is still on the loop. NULL is allowed. */
+void http_server_close(http_server *server);
 
 #endif

@@ -6,6 +6,8 @@
 
 enum {
     MS_PER_SECOND = 1000,
+    NS_PER_MS = 1000000,
+    NS_PER_SECOND = 1000000000,
     TIMESTAMP_SIZE = 32
 };
 

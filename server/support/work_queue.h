@@ -1,5 +1,4 @@
-/* A lane is a bounded queue and the threads that work it off. Replays, decoding and the store each
- * have one, so that none waits for another and the network loop waits for nothing. */
+/* A bounded queue of jobs, and the threads that work it off. */
 #ifndef SERVER_SUPPORT_WORK_QUEUE_H
 #define SERVER_SUPPORT_WORK_QUEUE_H
 
@@ -25,23 +24,23 @@ enum {
 typedef struct work_job {
     void (*run)(void *data);
     void *data;
-    struct work_job *next; /* the lane's */
+    struct work_job *next; /* the queue's */
 } work_job;
 
 /* `capacity` jobs may wait at WORK_HIGH, and as many at WORK_LOW. Returns NULL on failure. */
 work_queue *work_queue_open(int threads, size_t capacity);
 
 /* Queues a job, from any thread. Returns false if its queue is full. */
-bool work_queue_submit(work_queue *lane, work_job *job, work_priority priority);
+bool work_queue_submit(work_queue *queue, work_job *job, work_priority priority);
 
 /* Whether a job of that priority would be taken just now. */
-bool work_queue_has_room(work_queue *lane, work_priority priority);
+bool work_queue_has_room(work_queue *queue, work_priority priority);
 
-size_t work_queue_waiting(work_queue *lane);    /* queued */
-size_t work_queue_unfinished(work_queue *lane); /* queued or running */
-size_t work_queue_taken(work_queue *lane);      /* ever queued */
+size_t work_queue_waiting(work_queue *queue);    /* queued */
+size_t work_queue_unfinished(work_queue *queue); /* queued or running */
+size_t work_queue_taken(work_queue *queue);      /* ever queued */
 
 /* Runs what is queued, then ends the threads. NULL is allowed. */
-void work_queue_close(work_queue *lane);
+void work_queue_close(work_queue *queue);
 
 #endif

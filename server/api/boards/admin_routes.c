@@ -33,7 +33,7 @@ void handle_erase_player(exchange *call)
         player_erase(call->db, player);
     }
     if (exchange_commit(call)) {
-        store_scrub(call->boards->store);
+        store_scrub(call->service->store);
     }
 }
 

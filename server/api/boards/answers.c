@@ -20,7 +20,8 @@ static void write_token(exchange *call, const stored_run *run)
     json_write_double(&claims, "value", place_value(&run->place));
     json_write_text(&claims, "demoHash", run->demo_hash);
     json_write_integer(&claims, "iat", issued_at);
-    json_write_integer(&claims, "exp", issued_at + call->boards->token_lifetime_ms / MS_PER_SECOND);
+    json_write_integer(&claims, "exp",
+                       issued_at + call->service->settings.token_lifetime_ms / MS_PER_SECOND);
     json_end_object(&claims);
     signing_write_token(call->db, &call->answer, "token", &claims);
     buffer_free(&claims);
@@ -115,7 +116,7 @@ void answer_submission(exchange *call, int64_t id, bool is_repeat)
 {
     stored_run run;
     if (!runs_find(call->db, id, &run)) {
-        exchange_refuse(call, STATUS_GONE, "gone", "the run was removed before it had a verdict");
+        exchange_refuse(call, REASON_GONE, "the run was removed before it had a verdict");
         return;
     }
     if (!run.verdict) {
@@ -128,8 +129,7 @@ void answer_submission(exchange *call, int64_t id, bool is_repeat)
     call->status = STATUS_CREATED;
     json_begin_object(&call->answer, NULL);
     if (why.code != REASON_NONE) {
-        call->status = reason_http_status(why.code);
-        http_write_problem(&call->answer, call->status, reason_name(why.code), why.message);
+        call->status = http_write_problem(&call->answer, why.code, why.message);
     }
     write_members(call, &run, VIEW_SUBMITTED);
     json_end_object(&call->answer);
@@ -148,6 +148,6 @@ bool answer_find_run(exchange *call, stored_run *run)
     if (read_whole_number(text, &id) && runs_find(call->db, id, run)) {
         return true;
     }
-    exchange_refuse(call, STATUS_NOT_FOUND, "not_found", "there is no run %s", text);
+    exchange_refuse(call, REASON_NOT_FOUND, "there is no run %s", text);
     return false;
 }

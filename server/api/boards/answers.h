@@ -2,7 +2,7 @@
 #ifndef SERVER_API_BOARDS_ANSWERS_H
 #define SERVER_API_BOARDS_ANSWERS_H
 
-#include "server/api/boards/exchange.h"
+#include "server/api/exchange.h"
 #include "server/boards/runs.h"
 
 enum {

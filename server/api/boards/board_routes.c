@@ -24,8 +24,7 @@ static void write_board(exchange *call, const board *settings)
 
 static bool refuse_cursor(exchange *call)
 {
-    return exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
-                           "cursor must be the `next` of an earlier page");
+    return exchange_refuse(call, REASON_MALFORMED, "cursor must be the `next` of an earlier page");
 }
 
 void handle_list_boards(exchange *call)
@@ -58,7 +57,7 @@ static bool read_settings(exchange *call, board *settings)
 {
     const char *name = http_parameter(call->request, "board");
     if (!board_name_is_valid(name)) {
-        return exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
+        return exchange_refuse(call, REASON_MALFORMED,
                                "a board's name is 1 to %d ASCII letters, digits and marks - _ . :",
                                BOARD_NAME_SIZE - 1);
     }
@@ -88,7 +87,7 @@ static bool consult_catalog(exchange *call, board *settings)
     reason why;
     for (int i = 0; i == 0 || i < versions->count; i++) {
         const char *version = i < versions->count ? versions->names[i] : NULL;
-        if (!verifier_look_up(call->boards->service->verifier, settings->game, version,
+        if (!verifier_look_up(call->service->verifier, settings->game, version,
                               settings->level_hash, &facts, &why)) {
             return exchange_refuse_for(call, &why);
         }
@@ -106,7 +105,7 @@ static bool may_replace(exchange *call, const board *existing, const board *sett
 {
     const char *setting = board_ranking_difference(existing, settings);
     return !setting || !runs_hold_board(call->db, settings->name) ||
-           exchange_refuse(call, STATUS_CONFLICT, "conflict",
+           exchange_refuse(call, REASON_CONFLICT,
                            "board %s holds runs, so its %s cannot change; make another board",
                            settings->name, setting);
 }
@@ -158,8 +157,8 @@ static bool find_page(exchange *call, const char *name, ranking_page *page)
         return false;
     }
     if (!ranking_find(call->db, name, around, &at)) {
-        return exchange_refuse(call, STATUS_NOT_FOUND, "not_found",
-                               "this player has no entry on board %s", name);
+        return exchange_refuse(call, REASON_NOT_FOUND, "this player has no entry on board %s",
+                               name);
     }
     *page = ranking_around(call->db, name, &at, (size_t)limit);
     return true;
@@ -235,7 +234,8 @@ void handle_issue_ticket(exchange *call)
         return;
     }
     char text[TICKET_TEXT_SIZE];
-    ticket issued = ticket_issue(db, &settings, player, call->boards->ticket_lifetime_ms, text);
+    ticket issued =
+        ticket_issue(db, &settings, player, call->service->settings.ticket_lifetime_ms, text);
     call->status = STATUS_CREATED;
     json_begin_object(&call->answer, NULL);
     json_write_text(&call->answer, "ticket", text);

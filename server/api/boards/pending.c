@@ -36,7 +36,7 @@ typedef struct job {
 } job;
 
 struct pending_runs {
-    boards_state *boards;
+    api_service *service;
     pthread_mutex_t lock;
     job *jobs;
     size_t count;
@@ -83,7 +83,7 @@ static void replay(void *data);
 /* At WORK_HIGH where it fits, so that it counts against the queue's bound. */
 static void queue_replay(job *queued)
 {
-    work_queue *queue = queued->pending->boards->service->replay_queue;
+    work_queue *queue = queued->pending->service->queues[ON_REPLAY];
     queued->step = (work_job){.run = replay, .data = queued};
     if (!work_queue_submit(queue, &queued->step, WORK_HIGH)) {
         work_queue_submit(queue, &queued->step, WORK_ACCEPTED);
@@ -148,12 +148,12 @@ static void answer(const job *done, bool is_settled)
 static void settle(void *data)
 {
     job *done = data;
-    boards_state *boards = done->pending->boards;
+    api_service *service = done->pending->service;
     bool was_put_off = done->replayed.kind == VERDICT_ERROR && !done->given_up &&
                        done->replayed.reason.code == REASON_BUSY;
     bool is_settled = false;
     if (!was_put_off) {
-        sql *db = store_write(boards->store, done->board_name);
+        sql *db = store_write(service->store, done->board_name);
         bool try_again = is_runner_failure(&done->replayed) && deserves_another_try(db, done);
         bool was_decided_here = !try_again && decide(db, done);
         reason why;
@@ -164,7 +164,7 @@ static void settle(void *data)
             queue_replay(done);
             return;
         } else if (was_decided_here) {
-            service_count_verdict(boards->service, &done->replayed);
+            service_count_verdict(service, &done->replayed);
         }
     }
     if (done->request) {
@@ -175,7 +175,7 @@ static void settle(void *data)
 
 static bool load_upload(const job *taken, buffer *upload, reason *why)
 {
-    sql *db = store_read(taken->pending->boards->store);
+    sql *db = store_read(taken->pending->service->store);
     bytes stored = demos_find(db, taken->run);
     buffer_append(upload, stored.data ? stored.data : "", stored.size);
     return store_end(db, why) && (!upload->failed || refuse_out_of_memory(why));
@@ -184,7 +184,7 @@ static bool load_upload(const job *taken, buffer *upload, reason *why)
 static void replay(void *data)
 {
     job *current = data;
-    http_service *service = current->pending->boards->service;
+    api_service *service = current->pending->service;
     verify_options options = {.game = current->game};
     verdict *replayed = &current->replayed;
     verdict_free(replayed);
@@ -199,20 +199,20 @@ static void replay(void *data)
     }
     buffer_free(&upload);
     current->step = (work_job){.run = settle, .data = current};
-    work_queue_submit(service->store_queue, &current->step, WORK_ACCEPTED);
+    work_queue_submit(service->queues[ON_STORE], &current->step, WORK_ACCEPTED);
 }
 
 void pending_start(exchange *call, int64_t run, const char *board_name, const char *game)
 {
-    job *started = job_create(call->boards->pending, run, board_name, game);
+    job *started = job_create(call->service->pending, run, board_name, game);
     if (!started) {
         answer_pending(call, run);
         return;
     }
     char location[RUN_LOCATION_SIZE];
     answer_write_pending(&call->answer, run, location);
-    http_set_fallback(call->request, (int)call->boards->answer_wait_ms, STATUS_ACCEPTED, location,
-                      &call->answer);
+    http_set_fallback(call->request, (int)call->service->settings.answer_wait_ms, STATUS_ACCEPTED,
+                      location, &call->answer);
     started->request = call->request;
     call->request = NULL;
     queue_replay(started);
@@ -220,7 +220,7 @@ void pending_start(exchange *call, int64_t run, const char *board_name, const ch
 
 static int64_t lease_end(const pending_runs *pending, const sql *db)
 {
-    return sql_now_ms(db) + pending->boards->lease_ms;
+    return sql_now_ms(db) + pending->service->settings.lease_ms;
 }
 
 void pending_lease(pending_runs *pending, sql *db, int64_t run)
@@ -267,18 +267,18 @@ static void take_over(pending_runs *pending, sql *db, int64_t id)
 /* Those past a quarter of their time: most runs have their verdict sooner, and need no renewal. */
 static lease_list ageing_leases(const pending_runs *pending, sql *db)
 {
-    return leases_ending_before(db, sql_now_ms(db) + pending->boards->lease_ms * 3 / 4);
+    return leases_ending_before(db, sql_now_ms(db) + pending->service->settings.lease_ms * 3 / 4);
 }
 
 bool pending_tick(pending_runs *pending, reason *why)
 {
-    sql *db = store_read(pending->boards->store);
+    sql *db = store_read(pending->service->store);
     bool is_quiet = ageing_leases(pending, db).count == 0;
     bool could_read = store_end(db, why);
     if (!could_read || is_quiet) {
         return could_read;
     }
-    db = store_write(pending->boards->store, LEASES_SCOPE);
+    db = store_write(pending->service->store, LEASES_SCOPE);
     lease_list ageing = ageing_leases(pending, db);
     for (size_t i = 0; i < ageing.count; i++) {
         const lease *next = &ageing.leases[i];
@@ -291,11 +291,11 @@ bool pending_tick(pending_runs *pending, reason *why)
     return store_end(db, why);
 }
 
-pending_runs *pending_open(boards_state *boards)
+pending_runs *pending_open(api_service *service)
 {
     pending_runs *pending = malloc(sizeof *pending);
     if (pending) {
-        *pending = (pending_runs){.boards = boards, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *pending = (pending_runs){.service = service, .lock = PTHREAD_MUTEX_INITIALIZER};
     }
     return pending;
 }

@@ -4,12 +4,12 @@
 #ifndef SERVER_API_BOARDS_PENDING_H
 #define SERVER_API_BOARDS_PENDING_H
 
-#include "server/api/boards/exchange.h"
+#include "server/api/exchange.h"
 
 typedef struct pending_runs pending_runs;
 
 /* Returns NULL on failure. */
-pending_runs *pending_open(boards_state *boards);
+pending_runs *pending_open(api_service *service);
 
 /* After the queues have run dry. NULL is allowed. */
 void pending_close(pending_runs *pending);

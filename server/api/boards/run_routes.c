@@ -38,8 +38,8 @@ static bool find_visible_run(exchange *call, stored_run *run)
         return true;
     }
     const char *message = "this run is shown only for a key or for its own ticket";
-    return http_caller(call->request) == ROLE_TICKET
-               ? exchange_refuse(call, STATUS_FORBIDDEN, "forbidden", "%s", message)
+    return call->caller->role == ROLE_TICKET
+               ? exchange_refuse(call, REASON_FORBIDDEN, "%s", message)
                : exchange_needs_key(call, message);
 }
 
@@ -64,8 +64,7 @@ void handle_get_demo(exchange *call)
     }
     bytes upload = demos_find(call->db, run.id);
     if (!upload.data) {
-        exchange_refuse(call, STATUS_GONE, "gone",
-                        "this run did not rank, and its demo has expired");
+        exchange_refuse(call, REASON_GONE, "this run did not rank, and its demo has expired");
         return;
     }
     call->content_type = content_types[compression_of(upload)];
@@ -97,13 +96,12 @@ static bool read_filter(exchange *call, run_filter *filter)
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++) {
         const char *value = exchange_query(call, parameters[i].name);
         if (value && sql_text_length(value) < 0) {
-            return exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
-                                   "%s must be UTF-8", parameters[i].name);
+            return exchange_refuse(call, REASON_MALFORMED, "%s must be UTF-8", parameters[i].name);
         }
         *parameters[i].value = value;
     }
     return !filter->outcome || is_outcome(filter->outcome) ||
-           exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
+           exchange_refuse(call, REASON_MALFORMED,
                            "verdict must be verified, diverged, rejected, error or pending");
 }
 

@@ -33,7 +33,7 @@ static bool turn_away(exchange *call, const reason *why)
     verdict refused = {0};
     verdict_refuse(&refused, why);
     if (!call->db || !sql_failed(call->db)) {
-        service_count_verdict(call->boards->service, &refused);
+        service_count_verdict(call->service, &refused);
     }
     json_begin_object(&call->answer, NULL);
     call->status = service_write_verdict(&call->answer, &refused);
@@ -54,7 +54,7 @@ static bool identify_by_key(exchange *call, submission *sent)
 {
     const char *player = http_query(call->request, "player");
     if (!player) {
-        return exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
+        return exchange_refuse(call, REASON_MALFORMED,
                                "a run that is sent with a key needs ?player=");
     }
     snprintf(sent->player, sizeof sent->player, "%s", player);
@@ -93,7 +93,7 @@ static bool identify(exchange *call, submission *sent)
  * should not cost its ticket. */
 static bool read_upload(exchange *call, submission *sent)
 {
-    const demo_limits *limits = &verifier_settings_of(call->boards->service->verifier)->limits;
+    const demo_limits *limits = &verifier_settings_of(call->service->verifier)->limits;
     demo read = {0};
     reason why;
     bool is_demo =
@@ -163,7 +163,7 @@ static bool add_run(exchange *call, submission *sent, reason *why)
         .ticket_seed = sent->ticket.seed,
         .ticket_issued_at_ms = sent->ticket.issued_at_ms,
     };
-    if (!work_queue_has_room(call->boards->service->replay_queue, WORK_HIGH)) {
+    if (!work_queue_has_room(call->service->queues[ON_REPLAY], WORK_HIGH)) {
         return refuse(why, REASON_BUSY, "too many runs are waiting; send this one again");
     }
     if (!board_is_open(&sent->board, added.received_at_ms, why) ||
@@ -171,7 +171,7 @@ static bool add_run(exchange *call, submission *sent, reason *why)
         return false;
     }
     sent->run = runs_insert(db, &added, http_body(call->request));
-    pending_lease(call->boards->pending, db, sent->run);
+    pending_lease(call->service->pending, db, sent->run);
     return true;
 }
 
@@ -193,7 +193,7 @@ static bool admit(exchange *call, submission *sent, reason *why)
 
 static submission *submission_of(const exchange *call)
 {
-    return http_scratch(call->request, sizeof(submission));
+    return exchange_scratch(call, sizeof(submission));
 }
 
 static void store_run(exchange *call)
@@ -213,15 +213,13 @@ static void store_run(exchange *call)
         pending_start(call, sent->run, sent->board.name, sent->board.game);
     }
 }
-EXCHANGE_ROUTE(store_run)
 
 static void decode_run(exchange *call)
 {
     if (read_upload(call, submission_of(call))) {
-        exchange_move(call, ON_STORE, store_run_route);
+        exchange_move(call, ON_STORE, store_run);
     }
 }
-EXCHANGE_ROUTE(decode_run)
 
 void handle_submit_run(exchange *call)
 {
@@ -231,6 +229,6 @@ void handle_submit_run(exchange *call)
         refuse_out_of_memory(&why);
         turn_away(call, &why);
     } else if (identify(call, sent)) {
-        exchange_move(call, ON_DECODE, decode_run_route);
+        exchange_move(call, ON_DECODE, decode_run);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "server/api/boards/answers.h"
 #include "server/store/leases.h"
+#include "server/support/timestamp.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,8 +13,7 @@
 
 enum {
     POLL_MS = 25,
-    MOST_WAITERS = 256, /* more get 202 at once */
-    NS_PER_MS = 1000000
+    MOST_WAITERS = 256 /* more get 202 at once */
 };
 
 typedef struct waiter {
@@ -88,7 +88,7 @@ static void *watch(void *data)
 
 void waiting_answer(exchange *call, int64_t run)
 {
-    waiting_room *room = call->boards->waiting;
+    waiting_room *room = call->service->waiting;
     waiter *added = room->count < MOST_WAITERS ? malloc(sizeof *added) : NULL;
     if (try_answer(call, run, added != NULL) || !added) {
         free(added);
@@ -97,7 +97,7 @@ void waiting_answer(exchange *call, int64_t run)
     *added = (waiter){
         .request = call->request,
         .run = run,
-        .deadline_ns = uv_hrtime() + (uint64_t)call->boards->answer_wait_ms * NS_PER_MS,
+        .deadline_ns = uv_hrtime() + (uint64_t)call->service->settings.answer_wait_ms * NS_PER_MS,
     };
     call->request = NULL;
     room->count++;

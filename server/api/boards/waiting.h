@@ -2,7 +2,7 @@
 #ifndef SERVER_API_BOARDS_WAITING_H
 #define SERVER_API_BOARDS_WAITING_H
 
-#include "server/api/boards/exchange.h"
+#include "server/api/exchange.h"
 
 typedef struct waiting_room waiting_room;
 

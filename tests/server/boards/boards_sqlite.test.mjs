@@ -144,9 +144,7 @@ test('the description is served, and has exactly the routes of the service', asy
   await api.call('GET', '/');
   assertRefused(await api.call('POST', '/v1/verify', { body: '{' }), 400, 'malformed');
 
-  const source = ['server/api/routes.c', 'server/api/boards/module.c']
-    .map((file) => readFileSync(join(root, file), 'utf8'))
-    .join();
+  const source = readFileSync(join(root, 'server/api/routes.c'), 'utf8');
   const served = [...source.matchAll(/\{"([A-Z]+)", "(\/[^"]*)"/g)].map(
     (row) => `${row[1]} ${row[2]}`,
   );
@@ -155,5 +153,5 @@ test('the description is served, and has exactly the routes of the service', asy
       .filter((method) => method !== 'parameters')
       .map((method) => `${method.toUpperCase()} ${path}`),
   );
-  assert.deepEqual(described.sort(), [...served, 'GET /'].sort());
+  assert.deepEqual(described.sort(), served.sort());
 });

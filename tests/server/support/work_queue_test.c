@@ -1,4 +1,4 @@
-/* The order in which a lane serves its jobs, and its bound. */
+/* The order in which a queue serves its jobs, and its bound. */
 #include "server/support/work_queue.h"
 
 #include <semaphore.h>
@@ -32,7 +32,7 @@ static void note(void *letter)
 static void urgent_work_goes_first_but_nothing_starves(void **state)
 {
     (void)state;
-    work_queue *lane = work_queue_open(1, CAPACITY);
+    work_queue *queue = work_queue_open(1, CAPACITY);
     work_job holder = {hold};
     work_job low[2] = {{note, "l"}, {note, "l"}};
     work_job accepted = {note, "A"};
@@ -40,19 +40,19 @@ static void urgent_work_goes_first_but_nothing_starves(void **state)
 
     sem_init(&started, 0, 0);
     sem_init(&released, 0, 0);
-    assert_true(work_queue_submit(lane, &holder, WORK_LOW));
+    assert_true(work_queue_submit(queue, &holder, WORK_LOW));
     sem_wait(&started);
-    assert_true(work_queue_submit(lane, &low[0], WORK_LOW));
+    assert_true(work_queue_submit(queue, &low[0], WORK_LOW));
     for (int index = 0; index <= CAPACITY; index++) {
         high[index] = (work_job){note, "H"};
-        assert_int_equal(work_queue_submit(lane, &high[index], WORK_HIGH), index < CAPACITY);
+        assert_int_equal(work_queue_submit(queue, &high[index], WORK_HIGH), index < CAPACITY);
     }
-    assert_true(work_queue_submit(lane, &low[1], WORK_LOW));
-    assert_true(work_queue_submit(lane, &accepted, WORK_ACCEPTED));
-    assert_int_equal(work_queue_waiting(lane), CAPACITY + 3);
+    assert_true(work_queue_submit(queue, &low[1], WORK_LOW));
+    assert_true(work_queue_submit(queue, &accepted, WORK_ACCEPTED));
+    assert_int_equal(work_queue_waiting(queue), CAPACITY + 3);
 
     sem_post(&released);
-    work_queue_close(lane);
+    work_queue_close(queue);
     assert_string_equal(order, "AHHHHHHHHHHHHHHHlHHHHHl");
 }
 

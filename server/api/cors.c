@@ -1,21 +1,19 @@
 /* CORS. Keys and tickets travel in a header, never in a cookie, so credentials are not allowed. */
-#include "server/http/cors.h"
-
-#include "server/http/request.h"
+#include "server/api/request.h"
 
 #include <string.h>
 #include <strings.h>
 
-static bool is_open(const http_request *request)
+static bool is_open(http_request *request)
 {
-    return request->server->settings.cors != NULL && request->route != NULL && request->route->cors;
+    return service_of(request)->settings.cors != NULL && state_of(request)->route->cors;
 }
 
 /* What Access-Control-Allow-Origin says to this request, or NULL. */
-static const char *allowed_origin(const http_request *request)
+static const char *allowed_origin(http_request *request)
 {
     const char *origin = is_open(request) ? http_header(request, "origin") : NULL;
-    const char *listed = request->server->settings.cors;
+    const char *listed = service_of(request)->settings.cors;
 
     while (origin != NULL && *listed != '\0') {
         size_t size = strcspn(listed, ", ");
@@ -36,23 +34,26 @@ const char *cors_preflight_method(const http_request *request)
     return is_options ? http_header(request, "access-control-request-method") : NULL;
 }
 
-void cors_set_preflight(http_request *request)
+void cors_answer_preflight(http_request *request)
 {
+    const api_route *route = state_of(request)->route;
+
     if (allowed_origin(request) == NULL) {
-        request_refuse(request, 403, "forbidden", "%s",
-                       request->route->cors ? "this origin is not listed in the service's --cors"
-                                            : "this route is not open to other origins");
+        http_answer_problem(request, REASON_FORBIDDEN, "%s",
+                            route->cors ? "this origin is not listed in the service's --cors"
+                                        : "this route is not open to other origins");
         return;
     }
-    http_add_header(request, "Access-Control-Allow-Methods", request->route->method);
+    http_add_header(request, "Access-Control-Allow-Methods", route->method);
     http_add_header(request, "Access-Control-Allow-Headers",
                     "Authorization, Content-Type, Content-Encoding, X-Request-Id");
     http_add_header(request, "Access-Control-Max-Age", "7200");
-    response_set(&request->response, 204, NULL, NULL);
+    http_answer(request, STATUS_NO_CONTENT, NULL, NULL);
 }
 
-void cors_write_headers(buffer *out, const http_request *request)
+void cors_add_headers(http_request *request)
 {
+    buffer *out = &request->common_headers;
     const char *origin = allowed_origin(request);
 
     if (is_open(request)) {

@@ -1,10 +1,10 @@
-/* Carries a request to the boards from its handler to its answer. */
-#include "server/api/boards/exchange.h"
+/* Carries a request from its handler to its answer, and reads the parts that many routes share. */
+#include "server/api/exchange.h"
 
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
 #include "proto/json/write.h"
-#include "server/boards/players.h"
+#include "server/api/request.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -21,20 +21,37 @@ exchange exchange_begin(http_request *request)
 {
     return (exchange){
         .request = request,
-        .boards = http_service_of(request)->module_state,
+        .service = service_of(request),
+        .caller = &state_of(request)->caller,
         .status = STATUS_OK,
     };
 }
 
+http_request *exchange_keep(exchange *call)
+{
+    http_request *request = call->request;
+    call->request = NULL;
+    return request;
+}
+
+void *exchange_scratch(const exchange *call, size_t size)
+{
+    request_state *state = state_of(call->request);
+    if (!state->scratch) {
+        state->scratch = calloc(1, size);
+    }
+    return state->scratch;
+}
+
 sql *exchange_read(exchange *call)
 {
-    call->db = store_read(call->boards->store);
+    call->db = store_read(call->service->store);
     return call->db;
 }
 
 sql *exchange_write(exchange *call, const char *scope)
 {
-    call->db = store_write(call->boards->store, scope);
+    call->db = store_write(call->service->store, scope);
     return call->db;
 }
 
@@ -46,7 +63,7 @@ bool exchange_commit(exchange *call)
     if (db && !store_end(db, &why)) {
         /* The cause may name hosts and files, so it goes only to the log. */
         http_note(call->request, "store", why.message);
-        exchange_refuse(call, STATUS_UNAVAILABLE, reason_name(REASON_BUSY),
+        exchange_refuse(call, REASON_BUSY,
                         "the store is not available; send the same request again");
     }
     return call->status < STATUS_BAD_REQUEST;
@@ -54,16 +71,20 @@ bool exchange_commit(exchange *call)
 
 static void note_refusal(const exchange *call)
 {
-    char code[DEMO_NAME_SIZE];
-    if (!call->answer.failed &&
-        json_read_text(json_member(buffer_bytes(&call->answer), "code"), code, sizeof code)) {
-        http_note(call->request, "code", code);
+    bytes problem = call->answer.failed ? bytes_of("{}") : buffer_bytes(&call->answer);
+    char text[REASON_MESSAGE_SIZE];
+    if (json_read_text(json_member(problem, "code"), text, sizeof text)) {
+        http_note(call->request, "code", text);
+    }
+    if (call->status >= STATUS_SERVER_ERROR &&
+        json_read_text(json_member(problem, "detail"), text, sizeof text)) {
+        http_note(call->request, "detail", text);
     }
 }
 
 void exchange_end(exchange *call)
 {
-    if (!exchange_commit(call)) {
+    if (!exchange_commit(call) && call->request) {
         note_refusal(call);
     }
     if (!call->request) {
@@ -77,36 +98,53 @@ void exchange_end(exchange *call)
     }
 }
 
-void exchange_run(http_request *request, exchange_handler *handler)
+static void run_handler(void *request)
 {
+    const request_state *state = state_of(request);
     exchange call = exchange_begin(request);
-    if (call.boards->store) {
-        handler(&call);
-    } else {
-        exchange_refuse(&call, STATUS_NOT_FOUND, "no_store",
+    if (state->route->queue == ON_STORE && !call.service->store) {
+        exchange_refuse(&call, REASON_NO_STORE,
                         "this service keeps no boards: it was started with --store none");
+    } else {
+        state->handler(&call);
     }
     exchange_end(&call);
 }
 
-void exchange_move(exchange *call, http_queue lane, http_handler *next)
+static void hand_over(http_request *request, service_queue queue, exchange_handler *next)
 {
-    http_move(call->request, lane, next);
-    call->request = NULL;
+    work_priority priority = request->favoured ? WORK_HIGH : WORK_LOW;
+    state_of(request)->handler = next;
+    request->job = (work_job){run_handler, request};
+    if (queue == ON_LOOP) {
+        mailbox_post(&request->server->mailbox, &request->job);
+    } else if (!work_queue_submit(service_of(request)->queues[queue], &request->job, priority)) {
+        http_answer_problem(request, REASON_BUSY, "the queue is full; try again shortly");
+    }
 }
 
-bool exchange_refuse(exchange *call, int status, const char *code, const char *format, ...)
+void request_dispatch(http_request *request)
+{
+    const api_route *route = state_of(request)->route;
+    hand_over(request, route->queue, route->handler);
+}
+
+void exchange_move(exchange *call, service_queue queue, exchange_handler *next)
+{
+    hand_over(exchange_keep(call), queue, next);
+}
+
+bool exchange_refuse(exchange *call, reason_code code, const char *format, ...)
 {
     buffer detail = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&detail, format, arguments);
     va_end(arguments);
-    call->status = status;
     call->content_type = NULL;
     buffer_clear(&call->answer);
     json_begin_object(&call->answer, NULL);
-    http_write_problem(&call->answer, status, code, detail.failed ? code : detail.data);
+    call->status = http_write_problem(&call->answer, code, detail.failed ? "" : detail.data);
     json_end_object(&call->answer);
     buffer_free(&detail);
     return false;
@@ -114,19 +152,17 @@ bool exchange_refuse(exchange *call, int status, const char *code, const char *f
 
 bool exchange_refuse_for(exchange *call, const reason *why)
 {
-    return exchange_refuse(call, reason_http_status(why->code), reason_name(why->code), "%s",
-                           why->message);
+    return exchange_refuse(call, why->code, "%s", why->message);
 }
 
 bool exchange_has_key(const exchange *call)
 {
-    return http_caller(call->request) >= ROLE_BACKEND;
+    return call->caller->role >= ROLE_BACKEND;
 }
 
 bool exchange_needs_key(exchange *call, const char *message)
 {
-    return exchange_has_key(call) ||
-           exchange_refuse(call, STATUS_UNAUTHORIZED, "unauthorized", "%s", message);
+    return exchange_has_key(call) || exchange_refuse(call, REASON_UNAUTHORIZED, "%s", message);
 }
 
 bool exchange_json(exchange *call, bytes *root)
@@ -140,7 +176,7 @@ bool exchange_board(exchange *call, board *settings)
 {
     const char *name = http_parameter(call->request, "board");
     return board_load(call->db, name, settings) ||
-           exchange_refuse(call, STATUS_NOT_FOUND, "not_found", "there is no board %s", name);
+           exchange_refuse(call, REASON_NOT_FOUND, "there is no board %s", name);
 }
 
 bool exchange_player(exchange *call, const char *name)
@@ -169,7 +205,7 @@ bool exchange_number(exchange *call, const char *name, int64_t least, int64_t mo
 {
     const char *text = exchange_query(call, name);
     return !text || (read_whole_number(text, out) && *out >= least && *out <= most) ||
-           exchange_refuse(call, STATUS_BAD_REQUEST, reason_name(REASON_MALFORMED),
+           exchange_refuse(call, REASON_MALFORMED,
                            "%s must be a whole number from %" PRId64 " to %" PRId64, name, least,
                            most);
 }

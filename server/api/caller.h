@@ -1,0 +1,23 @@
+/* Who is calling: what a request's bearer token shows. */
+#ifndef SERVER_API_CALLER_H
+#define SERVER_API_CALLER_H
+
+#include "server/api/service.h"
+#include "server/boards/api_keys.h"
+#include "server/boards/players.h"
+#include "server/support/role.h"
+
+typedef struct api_caller {
+    caller_role role;
+    char key[API_KEY_ID_SIZE];     /* a stored key's id; empty for --admin-key and for no key */
+    char player[PLAYER_NAME_SIZE]; /* whose ticket or account it is; else empty */
+} api_caller;
+
+/* Asks the store, and so blocks. An unknown token is ROLE_ANYONE. Returns false if the store cannot
+ * tell. */
+bool caller_authenticate(const api_service *service, const char *token, api_caller *caller);
+
+/* What a caller of that role holds, such as "an admin key". */
+const char *caller_credential(caller_role role);
+
+#endif

@@ -1,0 +1,131 @@
+/* Making and unmaking the service's parts. lifecycle.c runs it. */
+#include "server/api/service.h"
+
+#include "server/api/boards/start.h"
+#include "server/api/metrics.h"
+#include "server/api/request.h"
+#include "server/support/timestamp.h"
+
+#include <stdlib.h>
+
+enum {
+    LOG_QUEUE = 8192,
+    /* Enough to submit a run, retry, and ask how it went. A ticket that is used more than this is
+     * treated as no ticket by the rate limit and the queues, since guests get tickets for nothing.
+     */
+    TICKET_BURST = 20,
+    TICKET_INTERVAL_SECONDS = 60
+};
+
+static void log_failed_accept(void *service, const char *cause)
+{
+    request_log_message(service, LOG_WARNING, "cannot accept a connection", cause);
+}
+
+static bool open_server(api_service *service)
+{
+    static const http_hooks hooks = {
+        .on_head = request_admit,
+        .on_body = request_dispatch,
+        .on_end = request_end,
+        .on_accept_failed = log_failed_accept,
+        .state_size = sizeof(request_state),
+    };
+    const service_settings *settings = &service->settings;
+    const http_limits limits = {
+        .connections = settings->max_connections,
+        .read_timeout_ms = settings->read_timeout_ms,
+        .idle_timeout_ms = settings->idle_timeout_ms,
+        .trusted_header = settings->trust_header,
+        .memory = verifier_settings_of(service->verifier)->limits.memory,
+        .memory_size = verifier_settings_of(service->verifier)->memory_size,
+    };
+
+    service->server = http_server_open(&limits, &hooks, service);
+    return service->server != NULL;
+}
+
+static bool open_queues(api_service *service)
+{
+    int jobs = verifier_settings_of(service->verifier)->jobs;
+    const int threads[QUEUE_COUNT] = {
+        [ON_REPLAY] = jobs, [ON_DECODE] = jobs, [ON_STORE] = (int)service->settings.store_threads,
+        [ON_CATALOG] = 1,   [ON_LOG] = 1,
+    };
+
+    for (service_queue each = ON_LOOP + 1; each < QUEUE_COUNT; each++) {
+        size_t capacity = each == ON_LOG ? LOG_QUEUE : (size_t)service->settings.queue;
+        service->queues[each] = work_queue_open(threads[each], capacity);
+        if (service->queues[each] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool open_counters(api_service *service)
+{
+    const service_settings *settings = &service->settings;
+    uint64_t interval_ns = settings->rate_limit > 0 ? NS_PER_SECOND / settings->rate_limit : 0;
+
+    service->metrics = metrics_create();
+    service->address_limiter = limiter_create(interval_ns, (uint32_t)settings->rate_burst);
+    service->ticket_limiter =
+        limiter_create((uint64_t)TICKET_INTERVAL_SECONDS * NS_PER_SECOND, TICKET_BURST);
+    return service->metrics != NULL && service->address_limiter != NULL &&
+           service->ticket_limiter != NULL;
+}
+
+api_service *service_open(const service_settings *settings, verifier *replays,
+                          const cli_arguments *arguments)
+{
+    api_service *service = calloc(1, sizeof *service);
+    if (service == NULL) {
+        cli_fail("cannot start the service: out of memory");
+        return NULL;
+    }
+    service->settings = *settings;
+    service->verifier = replays;
+    if (!open_server(service) || !open_queues(service) || !open_counters(service)) {
+        cli_fail("cannot start the service: out of memory, threads or file descriptors");
+    } else if (boards_start(service, arguments)) {
+        return service;
+    }
+    service_close(service);
+    return NULL;
+}
+
+static size_t sum_over_queues(api_service *service, size_t (*count)(work_queue *))
+{
+    size_t sum = 0;
+
+    for (service_queue each = ON_LOOP + 1; each < QUEUE_COUNT; each++) {
+        sum += count(service->queues[each]);
+    }
+    return sum;
+}
+
+bool service_is_idle(api_service *service)
+{
+    /* A job that moves to a queue that was counted already would be missed, but for `taken`. */
+    size_t taken = sum_over_queues(service, work_queue_taken);
+    return service->server->request_count == 0 &&
+           sum_over_queues(service, work_queue_unfinished) == 0 &&
+           sum_over_queues(service, work_queue_taken) == taken;
+}
+
+void service_close(api_service *service)
+{
+    if (service == NULL) {
+        return;
+    }
+    boards_stop(service);
+    for (service_queue each = ON_LOOP + 1; each < QUEUE_COUNT; each++) {
+        work_queue_close(service->queues[each]);
+    }
+    http_server_close(service->server);
+    metrics_destroy(service->metrics);
+    free(service->address_limiter);
+    free(service->ticket_limiter);
+    free(service);
+}
