@@ -64,7 +64,7 @@ define install_generated
 
 endef
 
-.PHONY: library installables install uninstall
+.PHONY: library installables install-library installed-library install uninstall
 
 library: $(BUILD)/librunproof.a $(BUILD)/$(SHARED_NAME)
 
@@ -72,14 +72,29 @@ installables:
 	@scripts/need build
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof library
 
-install: export PC_TEXT = $(PC_FILE)
-install: installables ## Install the binary, libraries, headers, man page and completions under PREFIX
-	@install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD)/runproof
+define install_library
 	@install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(BUILD)/librunproof.a $(BUILD)/$(SHARED_NAME)
 	@ln -sf $(SHARED_NAME) "$(DESTDIR)$(LIBDIR)/librunproof.so"
 	@install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)/runproof" $(PUBLIC_HEADERS)
-	@printf '%s\n' "$$PC_TEXT" >$(BUILD)/generated
-	@install -D -m 644 $(BUILD)/generated "$(DESTDIR)$(LIBDIR)/pkgconfig/runproof.pc"
+	@printf '%s\n' "$$PC_TEXT" >$(BUILD)/runproof.pc
+	@install -D -m 644 -t "$(DESTDIR)$(LIBDIR)/pkgconfig" $(BUILD)/runproof.pc
+endef
+
+install install-library: export PC_TEXT = $(PC_FILE)
+
+install-library: library
+	$(install_library)
+
+# The tests of the releases build their programs against this, as a user would.
+installed-library:
+	@rm -rf $(BUILD)/installed
+	@$(MAKE) -j$(JOBS) install-library DESTDIR= PREFIX="$(abspath $(BUILD))/installed" \
+	    LIBDIR='$$(PREFIX)/lib' INCLUDEDIR='$$(PREFIX)/include'
+e2e e2e-release e2e-interface: installed-library
+
+install: installables ## Install the binary, libraries, headers, man page and completions under PREFIX
+	@install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD)/runproof
+	$(install_library)
 	$(foreach file,$(GENERATED),$(call install_generated,$(file)))
 	@rm $(BUILD)/generated
 	@echo "Installed runproof $(VERSION) under $(DESTDIR)$(PREFIX)"

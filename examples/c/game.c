@@ -104,9 +104,9 @@ static void collect(rp_world *world)
 }
 
 static const rp_system systems[] = {
-    {"walk", walk},
-    {"chase", chase},
-    {"collect", collect},
+    {.name = "walk", .run = walk},
+    {.name = "chase", .run = chase},
+    {.name = "collect", .run = collect},
     {0},
 };
 

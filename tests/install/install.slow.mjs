@@ -61,7 +61,7 @@ test('the C example builds outside the checkout, shared and static, and its run 
   const game = join(games, 'dodge');
   cpSync(join(root, 'examples/c'), game, { recursive: true });
   shell(
-    'make -B CFLAGS="-O2 -Wall -Wextra -Wno-missing-field-initializers -Werror" && ./client run.demo.json 7',
+    'make -B CFLAGS="-O2 -Wall -Wextra -Werror" && ./client run.demo.json 7',
     game,
   );
   const path = join(game, 'run.demo.json');

@@ -1,13 +1,24 @@
 // What freeze.mjs and the tests of the frozen releases share.
 import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
 import { binary, root, runJson, succeed, temporaryFolder } from '../support/runproof.mjs';
+import { readOpenApi } from './http_interface.mjs';
 
 export const folderOf = (release) => join(root, 'tests/release', release);
 export const releases = readdirSync(folderOf('')).filter((name) => /^\d/.test(name));
 
-const includes = ['sim/include', 'proto/include'].map((folder) => join(root, folder));
+export const interfaceOf = (release) => join(folderOf('interfaces'), release);
+
+/** The prefix under which `make installed-library` puts the library and its headers. */
+export const installed = join(root, 'build/installed');
+
+/** The flags that a user's program is built with. */
+export function installedFlags() {
+  const env = { PKG_CONFIG_PATH: join(installed, 'lib/pkgconfig') };
+  return succeed('pkg-config', ['--cflags', '--libs', 'runproof'], { env })
+    .match(/(\\.|\S)+/g)
+    .map((flag) => flag.replaceAll(/\\(.)/g, '$1'));
+}
 
 /** `now` without the members that `then` lacks, since a later release may add some. */
 export function asOf(then, now) {
@@ -24,14 +35,7 @@ export function buildCatalog(release) {
   const games = temporaryFolder();
   const relic = join(games, 'relic/relic');
   cpSync(join(folderOf(release), 'games'), games, { recursive: true });
-  const libraries = succeed('pkg-config', ['--libs', 'libcjson libzstd zlib libseccomp']);
-  succeed('cc', [
-    ...['-std=c11', '-ffp-contract=off', '-Wall', '-Werror', `${relic}.c`, '-o', relic],
-    ...includes.map((folder) => `-I${folder}`),
-    join(root, 'build/obj/release/everything.a'),
-    ...libraries.trim().split(/\s+/),
-    '-lm',
-  ]);
+  succeed('cc', ['-std=c11', '-Wall', '-Werror', `${relic}.c`, '-o', relic, ...installedFlags()]);
   return { games, relic, level: join(games, 'relic/levels/hall.json') };
 }
 
@@ -41,12 +45,10 @@ export function verdictsOf(release, games) {
 
 /** Each public C name, command, flag and route. */
 export function publicNames() {
-  const headers = includes
-    .map((folder) => join(folder, 'runproof'))
-    .flatMap((folder) => readdirSync(folder).map((name) => [name, join(folder, name)]));
-  const declared = headers.flatMap(([name, path]) => [
+  const headers = join(installed, 'include/runproof');
+  const declared = readdirSync(headers).flatMap((name) => [
     `runproof/${name}`,
-    ...(readFileSync(path, 'utf8')
+    ...(readFileSync(join(headers, name), 'utf8')
       .replaceAll(/\/\*.*?\*\//gs, '')
       .match(/\b(rp|RP)_[a-zA-Z]\w*/g) ?? []),
   ]);
@@ -57,7 +59,7 @@ export function publicNames() {
         .match(/(?<=^ {2}(-\w, | {4}))--[a-z-]+/gm)
         .map((flag) => `runproof ${command} ${flag}`),
     );
-  const { paths } = parse(readFileSync(join(root, 'proto/openapi.yaml'), 'utf8'));
+  const { paths } = readOpenApi(root);
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.keys(methods)
       .filter((method) => method !== 'parameters')
