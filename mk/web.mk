@@ -67,9 +67,9 @@ $(PAGE)/simulation.wasm: $(PAGE_OBJECTS)
 	@$(PAGE_CC) -mexec-model=reactor -Wl,--export-dynamic,--export=malloc,--export=free \
 	    -Wl,--strip-all,--stack-first,-z,stack-size=1048576 $^ -o $@
 
-$(PAGE)/page.js: $(wildcard web/src/*.js) $(PAGE_PACKAGES)
+$(PAGE)/page.js: $(wildcard web/src/*.js web/src/*/*.js kits/js/*.js kits/js/*/*.js) $(PAGE_PACKAGES)
 	@$(ESBUILD) --format=esm web/src/main.js --outfile=$@ \
-	    --banner:js='/*! Holds three.js and fzstd, whose notices are in licences.txt. */'
+	    --banner:js='/*! Holds three.js, fflate and fzstd, whose notices are in licences.txt. */'
 
 # Those of the bundled packages, and of the C that is linked into the WebAssembly.
 $(PAGE)/licences.txt: LICENSE $(PAGE_PACKAGES) $(PAGE_INCLUDE)/xxhash.h
@@ -77,6 +77,7 @@ $(PAGE)/licences.txt: LICENSE $(PAGE_PACKAGES) $(PAGE_INCLUDE)/xxhash.h
 	@{ title() { printf '\n==== %s ====\n\n' "$$1"; }; \
 	    title runproof && cat LICENSE && \
 	    title three.js && cat web/node_modules/three/LICENSE && \
+	    title fflate && cat web/node_modules/fflate/LICENSE && \
 	    title fzstd && cat web/node_modules/fzstd/LICENSE && \
 	    title xxHash && sed '/\*\//q' $(PAGE_INCLUDE)/xxhash.h && \
 	    title wasi-libc && { cat $(WASI_NOTICE) 2>/dev/null || \

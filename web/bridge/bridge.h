@@ -2,8 +2,8 @@
  * core. An instance of the module holds one game and is dropped whole, so nothing here is freed.
  *
  * Text that is returned is JSON, good until the next call. After false or NULL, ask page_error. */
-#ifndef SERVER_WEB_BRIDGE_H
-#define SERVER_WEB_BRIDGE_H
+#ifndef WEB_BRIDGE_BRIDGE_H
+#define WEB_BRIDGE_BRIDGE_H
 
 #include "proto/base/bytes.h"
 #include "runproof/timeline.h"

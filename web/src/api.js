@@ -4,6 +4,7 @@
 
 const USUAL_STEPS_PER_SECOND = 60;
 const POLL_MS = 1000;
+const PATIENCE_SECONDS = 60;
 
 /** A refusal by the service, or with status 0 a failure to reach it. */
 export class Problem extends Error {
@@ -18,20 +19,28 @@ export class Problem extends Error {
 /** A moderator's key, for boards whose demos are private. It is never stored. */
 export const credentials = { key: '' };
 
-/** @typedef {{body?: BodyInit, bearer?: string, query?: Record<string, string | number>}} Call */
+/** @typedef {{method?: string, body?: BodyInit, bearer?: string, query?: Record<string, string | number>}} Call */
 
 /** @param {string[]} path @param {Call} options */
-async function call(path, { body, bearer, query = {} } = {}) {
+async function call(
+  path,
+  { body, method = body === undefined ? 'GET' : 'POST', bearer, query = {} } = {},
+) {
   const pairs = Object.entries(query).map(
     ([name, value]) => `${name}=${encodeURIComponent(value)}`,
   );
   const search = pairs.length > 0 ? `?${pairs.join('&')}` : '';
   const answer = await fetch(`v1/${path.map(encodeURIComponent).join('/')}${search}`, {
-    method: body === undefined ? 'GET' : 'POST',
+    method,
     headers: bearer ? { authorization: `Bearer ${bearer}` } : {},
     body,
-  }).catch(() => {
-    throw new Problem(0, { detail: 'The service cannot be reached.' });
+    signal: AbortSignal.timeout(PATIENCE_SECONDS * 1000),
+  }).catch((error) => {
+    const detail =
+      error.name === 'TimeoutError'
+        ? `The service did not answer within ${PATIENCE_SECONDS} seconds.`
+        : 'The service cannot be reached.';
+    throw new Problem(0, { detail });
   });
   if (!answer.ok) {
     throw new Problem(answer.status, await answer.json().catch(() => ({})));
@@ -117,9 +126,16 @@ export function getRun(id, bearer = credentials.key) {
   return json(['runs', id], { bearer });
 }
 
-/** @param {string} id */
+/** Undefined once the demo has expired. @param {string} id */
 export async function getDemo(id) {
-  return (await call(['runs', id, 'demo'], { bearer: credentials.key })).blob();
+  try {
+    return await (await call(['runs', id, 'demo'], { bearer: credentials.key })).blob();
+  } catch (error) {
+    if (error instanceof Problem && error.status === 410) {
+      return undefined;
+    }
+    throw error;
+  }
 }
 
 /** @param {BodyInit} demo @returns {Promise<Verdict>} */

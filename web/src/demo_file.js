@@ -1,14 +1,17 @@
 // Reading a dropped or downloaded file: JSON, plain or compressed with gzip or zstd.
+import { Gunzip } from 'fflate';
 import { Decompress } from 'fzstd';
+
+/** A file's text, which the simulation reads exactly, and the object in it.
+ * @typedef {{text: Uint8Array, content: Record<string, any>}} JsonFile */
 
 const MOST_BYTES = 64 << 20;
 // Small, because one piece of zstd may expand thirty thousand times before its size is seen.
-const ZSTD_PIECE_BYTES = 1024;
+const PIECE_BYTES = 1024;
 
-/** @param {Uint8Array} bytes @param {number[]} magic */
-function begins(bytes, magic) {
-  return magic.every((byte, index) => bytes[index] === byte);
-}
+const GZIP = /^1f8b/;
+// A zstd file begins with a frame of data, or with one to skip, as pzstd writes.
+const ZSTD = /^(28b52ffd|5.2a4d18)/;
 
 /** @param {Blob} file */
 async function expand(file) {
@@ -25,13 +28,13 @@ async function expand(file) {
   };
 
   const bytes = new Uint8Array(await file.slice(0, MOST_BYTES + 1).arrayBuffer());
-  if (begins(bytes, [0x1f, 0x8b])) {
-    const expanded = file.stream().pipeThrough(new DecompressionStream('gzip'));
-    await expanded.pipeTo(new WritableStream({ write: add }));
-  } else if (begins(bytes, [0x28, 0xb5, 0x2f, 0xfd])) {
-    const zstd = new Decompress(add);
-    for (let at = 0; at < bytes.length; at += ZSTD_PIECE_BYTES) {
-      zstd.push(bytes.subarray(at, at + ZSTD_PIECE_BYTES), at + ZSTD_PIECE_BYTES >= bytes.length);
+  const magic = [...bytes.subarray(0, 4)]
+    .map((byte) => byte.toString(16).padStart(2, '0'))
+    .join('');
+  const decoder = GZIP.test(magic) ? new Gunzip(add) : ZSTD.test(magic) && new Decompress(add);
+  if (decoder) {
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+      decoder.push(bytes.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= bytes.length);
     }
   } else {
     add(bytes);
@@ -39,10 +42,7 @@ async function expand(file) {
   return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }
 
-/**
- * The file's text, which the simulation reads exactly, and the object in it.
- * @param {Blob} file @returns {Promise<{text: Uint8Array, content: Record<string, any>}>}
- */
+/** @param {Blob} file @returns {Promise<JsonFile>} */
 export async function readJsonFile(file) {
   const text = await expand(file);
   const content = JSON.parse(new TextDecoder().decode(text));

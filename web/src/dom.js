@@ -44,6 +44,20 @@ export function route(...parts) {
   return `#/${parts.map(encodeURIComponent).join('/')}`;
 }
 
+/** Shows the present screen afresh. */
+export function showAgain() {
+  dispatchEvent(new HashChangeEvent('hashchange'));
+}
+
+/** Shows a screen, even if it is the one that is showing. @param {string} address */
+export function goTo(address) {
+  if (location.hash === address) {
+    showAgain();
+  } else {
+    location.hash = address;
+  }
+}
+
 /** @param {Child} label @param {string} href */
 export function link(label, href, className = '') {
   return element('a', { href, className }, label);
@@ -70,6 +84,55 @@ export function notice(title, ...children) {
     element('h2', {}, title),
     ...children.map((child) => (typeof child === 'string' ? element('p', {}, child) : child)),
   );
+}
+
+/** A message over any screen. It stays until it is closed or replaced, or the screen changes. @param {Child[]} children */
+export function toast(...children) {
+  const place = /** @type {HTMLElement} */ (document.querySelector('#toast'));
+  const close = Object.assign(
+    button('×', () => toast(), 'quiet'),
+    { ariaLabel: 'Close the message' },
+  );
+  const [text, ...choices] = children;
+  fill(place, ...(text ? [element('p', {}, text), ...choices, close] : []));
+}
+
+/**
+ * @template Item
+ * @typedef {[title: string, className: string, cell: (item: Item) => Child | Child[]]} Column
+ */
+
+/**
+ * @template Item
+ * @param {(Column<Item> | false)[]} columns
+ * @param {Item[]} items
+ * @param {(item: Item) => string} [classOf] Of an item's row.
+ */
+export function table(columns, items, classOf = () => '') {
+  const shown = columns.filter((column) => column !== false);
+  const titles = shown.map(([title, className]) =>
+    element('th', { scope: 'col', className }, title),
+  );
+  const rows = items.map((item) =>
+    element(
+      'tr',
+      classOf(item),
+      ...shown.map(([, className, cell]) => element('td', className, ...[cell(item)].flat())),
+    ),
+  );
+  const whole = element(
+    'table',
+    {},
+    element('thead', {}, element('tr', {}, ...titles)),
+    element('tbody', {}, ...rows),
+  );
+  return element('div', 'card flush', whole);
+}
+
+/** Resolves after that long, or at once when `signal` aborts. @param {number} ms @param {AbortSignal} signal */
+export function pause(ms, signal) {
+  const either = AbortSignal.any([signal, AbortSignal.timeout(ms)]);
+  return new Promise((wake) => (either.aborted ? wake(0) : either.addEventListener('abort', wake)));
 }
 
 /** @param {string} what */

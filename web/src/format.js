@@ -27,3 +27,19 @@ export function spelled(value) {
   }
   return Object.is(value, -0) ? '-0.0' : typeof value === 'string' ? value : JSON.stringify(value);
 }
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.slice(0, 1).toUpperCase() + text.slice(1);
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** In the reader's language and time zone. @param {string | undefined} timestamp */
+export function moment(timestamp) {
+  const style = /** @type {const} */ ({ dateStyle: 'medium', timeStyle: 'short' });
+  return timestamp ? new Date(timestamp).toLocaleString(undefined, style) : '';
+}

@@ -34,6 +34,8 @@ function messageFor({ name, source, text }, { keys }) {
 }
 
 export class Hud {
+  /** The step at which the tape begins. The clock counts from it, as a verdict's time does. */
+  firstStep = 0;
   #readings = element('dl', 'readings');
   #clock = element('div', 'clock');
   #message = element('div', { className: 'message', role: 'status' });
@@ -73,7 +75,7 @@ export class Hud {
     const health = Number(view.channels.health);
     setText(
       this.#clock,
-      `${view.isPast ? 'Kill camera · ' : ''}${clock(view.step, this.stepsPerSecond)}`,
+      `${view.isPast ? 'Kill camera · ' : ''}${clock(view.step - this.firstStep, this.stepsPerSecond)}`,
     );
     this.#updateReadings(view);
     this.#updateMessage(view, isJump);

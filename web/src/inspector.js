@@ -1,8 +1,10 @@
 // The state at the current step as a tree, its census, and how a client's snapshot differs from it.
 import { element, facts, fill, setText } from './dom.js';
-import { counted, spelled } from './format.js';
+import { spelled } from './format.js';
+import { fieldTable } from './verdict.js';
 
 /** @import {Simulation} from './simulation.js' */
+/** @import {Field} from './types.js' */
 
 const MOST_DIFFERENCES_SHOWN = 200;
 
@@ -82,53 +84,33 @@ function isSame(ours, theirs) {
   return areFloats ? Object.is(Math.fround(ours), Math.fround(theirs)) : Object.is(ours, theirs);
 }
 
-/** @param {any} ours @param {any} theirs @returns {[path: string, ours: unknown, theirs: unknown][]} */
-export function differences(ours, theirs, path = '') {
-  if (Object(ours) !== ours || Object(theirs) !== theirs) {
-    return isSame(ours, theirs) ? [] : [[path, ours, theirs]];
+/** A list's items by their `id` if they all have one, so that one missing item is one difference. @param {any} value */
+function membersOf(value) {
+  const hasIds = Array.isArray(value) && value.every((item) => item?.id !== undefined);
+  return hasIds ? Object.fromEntries(value.map((item) => [`id=${item.id}`, item])) : value;
+}
+
+/** @param {any} replay @param {any} client @returns {Field[]} */
+function differences(replay, client, path = '') {
+  if (Object(replay) !== replay || Object(client) !== client) {
+    return isSame(replay, client) ? [] : [{ path, replay, client }];
   }
+  const [ours, theirs] = [membersOf(replay), membersOf(client)];
   return [...new Set([...Object.keys(ours), ...Object.keys(theirs)])].flatMap((name) =>
     differences(
       ours[name],
       theirs[name],
-      Array.isArray(ours) ? `${path}[${name}]` : path ? `${path}.${name}` : name,
+      Array.isArray(replay) ? `${path}[${name}]` : path ? `${path}.${name}` : name,
     ),
   );
 }
 
-/** @param {unknown} ours @param {unknown} theirs @param {number} step */
-export function differenceTable(ours, theirs, step) {
-  const found = differences(ours, theirs);
-  if (found.length === 0) {
-    return element('p', {}, `At step ${step} the client’s snapshot equals the replay’s.`);
-  }
-  const rows = found
-    .slice(0, MOST_DIFFERENCES_SHOWN)
-    .map(([path, replayed, claimed]) =>
-      element(
-        'tr',
-        {},
-        element('td', {}, path),
-        element('td', {}, spelled(replayed)),
-        element('td', {}, spelled(claimed)),
-      ),
-    );
-  const titles = ['Field', 'Replay', 'Client'].map((title) =>
-    element('th', { scope: 'col' }, title),
-  );
-  const caption = element(
-    'caption',
-    {},
-    `At step ${step}, ${counted(found.length, 'difference')}`,
-    rows.length < found.length && `; these are the first ${rows.length}`,
-  );
-  return element(
-    'table',
-    'differences',
-    caption,
-    element('thead', {}, element('tr', {}, ...titles)),
-    element('tbody', {}, ...rows),
-  );
+/** @param {unknown} replay @param {unknown} client @param {number} step */
+export function differenceTable(replay, client, step) {
+  const found = differences(replay, client);
+  return found.length > 0
+    ? fieldTable(step, found.slice(0, MOST_DIFFERENCES_SHOWN), found.length)
+    : element('p', {}, `At step ${step} the client’s snapshot equals the replay’s.`);
 }
 
 export class Inspector {

@@ -1,11 +1,12 @@
 // The page's entry: which screen an address shows, the theme, and files dropped on the window.
 import { Problem } from './api.js';
 import { boardScreen, boardsScreen } from './boards.js';
-import { button, fill, link, loading, messageOf, notice, route } from './dom.js';
+import { button, fill, link, loading, messageOf, notice, route, toast } from './dom.js';
+import { dropFiles } from './drops.js';
 import { lobbyScreen } from './lobby.js';
 import { practiceScreen, rankedScreen } from './play.js';
 import { keep, kept } from './storage.js';
-import { dropFile, fileScreen, lastRunScreen, openingScreen, runScreen } from './watch_sources.js';
+import { fileScreen, lastRunScreen, openingScreen, runScreen } from './watch_sources.js';
 
 /** By the first two parts of the address; the rest are parameters.
  * @type {Record<string, import('./types.js').Screen>} */
@@ -41,6 +42,7 @@ function notFound(why) {
 async function show() {
   leaving.abort();
   leaving = new AbortController();
+  toast();
   // A place of its own, so that a screen that is still loading cannot write over the next.
   const place = document.createElement('div');
   fill(place, loading('Loading'));
@@ -79,9 +81,9 @@ addEventListener('hashchange', show);
 addEventListener('dragover', (event) => event.preventDefault());
 addEventListener('drop', (event) => {
   event.preventDefault();
-  const file = event.dataTransfer?.files[0];
-  if (file) {
-    dropFile(file);
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (files.length > 0) {
+    dropFiles(...files);
   }
 });
 show();

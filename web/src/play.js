@@ -13,6 +13,7 @@ import {
   notice,
   route,
 } from './dom.js';
+import { receiveDrops } from './drops.js';
 import { contestOf } from './format.js';
 import { Input } from './input.js';
 import { Simulation } from './simulation.js';
@@ -47,7 +48,9 @@ class Run {
   constructor(stage, signal, entry) {
     this.stage = stage;
     this.entry = entry;
-    this.firstStep = stage.view.step;
+    this.firstStep = stage.hud.firstStep = stage.view.step;
+    stage.hud.warn('');
+    receiveDrops({ busy: 'A run is being played. Leave it before you open a file.' }, signal);
     stage.simulation.play();
     stage.setMode('play');
     this.input = new Input(stage.simulation, (y) => stage.rig.tilt(y), signal);

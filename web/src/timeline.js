@@ -1,33 +1,13 @@
 // The timeline of a demo: transport, scrubber, the marks of a divergence, and the inputs as lanes.
 import { button, element, setText } from './dom.js';
 import { clock } from './format.js';
+import { laneStrip } from './lanes.js';
 
-/** @import {Lanes} from './lanes.js' */
+/** @import {Lanes, Span} from './lanes.js' */
 /** @import {Divergence} from './types.js' */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
-const LANE_PIXELS = 2000;
 const LONGEST_FRAME_SECONDS = 0.25;
-
-/** However long the tape, a lane has a bounded number of shapes. @param {[number, number][]} spans @param {number} steps */
-function laneStrip(spans, steps) {
-  const strip = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
-  const path = document.createElementNS('http://www.w3.org/2000/svg', 'path');
-  const isOn = new Uint8Array(LANE_PIXELS + 1);
-  for (const [first, last] of spans) {
-    const from = Math.floor(((first - 1) / steps) * LANE_PIXELS);
-    isOn.fill(1, from, Math.max(Math.ceil((last / steps) * LANE_PIXELS), from + 3));
-  }
-  const runs = [...isOn.join('').matchAll(/1+/g)];
-  path.setAttribute(
-    'd',
-    runs.map(({ index, 0: run }) => `M${index} 0h${run.length}v1h-${run.length}z`).join(''),
-  );
-  strip.setAttribute('viewBox', `0 0 ${LANE_PIXELS} 1`);
-  strip.setAttribute('preserveAspectRatio', 'none');
-  strip.append(path);
-  return strip;
-}
 
 export class Timeline {
   step = 0;
@@ -43,9 +23,11 @@ export class Timeline {
       element('option', { value: String(speed), selected: speed === 1 }, `${speed}×`),
     ),
   );
+  /** @type {Element | null} */
+  #clicked = null;
   #time = element('span', 'time');
   #track = element('div', 'track');
-  /** @type {{name: HTMLElement, spans: [number, number][]}[]} */
+  /** @type {{name: HTMLElement, spans: Span[]}[]} */
   #lanes = [];
 
   /**
@@ -58,6 +40,8 @@ export class Timeline {
    */
   constructor({ steps, stepsPerSecond, lanes, divergence }, show) {
     this.steps = steps;
+    /** The replay cannot go past a step that the game refuses. */
+    this.lastStep = steps;
     this.stepsPerSecond = stepsPerSecond;
     this.show = show;
     const range = { min: '0', max: String(steps), value: '0' };
@@ -132,7 +116,7 @@ export class Timeline {
 
   /** @param {boolean} isPlaying */
   setPlaying(isPlaying) {
-    if (isPlaying && this.step === this.steps) {
+    if (isPlaying && this.step === this.lastStep) {
       this.goTo(0);
     }
     this.isPlaying = isPlaying;
@@ -155,7 +139,7 @@ export class Timeline {
     const owed = this.alpha + passed * this.stepsPerSecond;
     this.alpha = owed % 1;
     this.#moveTo(this.step + Math.floor(owed), false);
-    if (this.step === this.steps) {
+    if (this.step === this.lastStep) {
       this.setPlaying(false);
     }
     return seconds;
@@ -163,7 +147,7 @@ export class Timeline {
 
   /** @param {number} wanted @param {boolean} isJump */
   #moveTo(wanted, isJump) {
-    const step = Math.max(0, Math.min(wanted, this.steps));
+    const step = Math.max(0, Math.min(wanted, this.lastStep));
     this.step = step;
     this.scrubber.value = this.counter.value = String(step);
     this.#track.style.setProperty('--now', `${(100 * step) / this.steps}%`);
@@ -177,11 +161,23 @@ export class Timeline {
     this.show(step, isJump);
   }
 
+  /** @param {AbortSignal} signal */
+  listen(signal) {
+    addEventListener('keydown', (event) => this.#takeKey(event), { signal });
+    addEventListener('pointerup', () => (this.#clicked = document.activeElement), { signal });
+    addEventListener('focusout', () => (this.#clicked = null), { signal });
+  }
+
   /** Space plays and pauses; comma and full stop take one step. @param {KeyboardEvent} event */
-  takeKey(event) {
+  #takeKey(event) {
     const { key, target } = event;
+    if (target instanceof HTMLInputElement && ['text', 'password'].includes(target.type)) {
+      return;
+    }
+    // Space presses a button that the keyboard has reached, but not one that was clicked.
     const isFree =
-      target === this.scrubber || (target instanceof HTMLElement && target.matches('main, body'));
+      !(target instanceof Element && target.matches('button, summary, [type=file]')) ||
+      target === this.#clicked;
     if (key === ' ' && isFree) {
       event.preventDefault();
       this.setPlaying(!this.isPlaying);

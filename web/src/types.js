@@ -33,7 +33,12 @@
  * @property {string} [claimed]
  * @property {string} [computed]
  * @property {string[]} [sections]
+ * @property {Field[]} [fields] From the client's snapshot.
+ * @property {number} [fieldCount]
+ * @property {'live' | 'replayed'} [source]
  */
+
+/** @typedef {{path: string, replay: unknown, client: unknown}} Field */
 
 /**
  * A verdict, with a stored run's members if it is one.
@@ -54,6 +59,16 @@
  * @property {string} [player]
  * @property {number} [rank]
  * @property {boolean} [best]
+ * @property {{board: string, rank?: number, best?: boolean}[]} [boards]
+ * @property {string} [name]
+ * @property {string} [buildStamp]
+ * @property {string} [receivedAt]
+ * @property {number} [value]
+ * @property {string[]} [warnings]
+ * @property {'ranked' | 'held' | 'hidden'} [standing]
+ * @property {string[]} [heldFor]
+ * @property {string} [note]
+ * @property {{run: string, share: number}} [similarTo]
  */
 
 /** @typedef {Record<string, any>} Row A brush, light, material or entity as a level file has it. */

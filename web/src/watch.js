@@ -10,9 +10,11 @@ import {
   fill,
   messageOf,
   notice,
+  toast,
 } from './dom.js';
+import { receiveDrops } from './drops.js';
 import { Inspector, differenceTable } from './inspector.js';
-import { lanesOf } from './lanes.js';
+import { readLanes } from './lanes.js';
 import { takeOver } from './play.js';
 import { Simulation } from './simulation.js';
 import { Stage } from './stage.js';
@@ -20,26 +22,23 @@ import { Timeline } from './timeline.js';
 import { verdictCard } from './verdict.js';
 
 /** @import {Verdict} from './types.js' */
-/** @typedef {Awaited<ReturnType<typeof readJsonFile>>} Demo */
-/** @typedef {{title: string, file: File, verdict: Verdict}} Showing */
+/** @import {JsonFile} from './demo_file.js' */
+
+/**
+ * @typedef {object} Showing
+ * @property {string} title
+ * @property {Verdict} verdict
+ * @property {File} [file] Absent once a stored run's demo has expired.
+ * @property {File} [snapshot] The client's, to compare at once.
+ * @property {HTMLElement[]} [more] Cards that follow the verdict.
+ */
 
 /** A few bytes of packed tape can stand for more steps than a tab has memory for. */
 const MOST_STEPS = 2_000_000;
 const INSPECTOR_MS = 150;
 const RADIANS_PER_PIXEL = 0.008;
 
-/** @param {Demo} demo */
-async function readLanes({ text, content }) {
-  const simulation = await Simulation.create();
-  try {
-    const frames = content.tape?.frames ?? simulation.frames(text);
-    return Array.isArray(frames) ? lanesOf(frames) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Throws, with the cause, if the demo cannot be drawn. @param {Demo} demo @param {Verdict} verdict @param {AbortSignal} signal */
+/** Throws, with the cause, if the demo cannot be drawn. @param {JsonFile} demo @param {Verdict} verdict @param {AbortSignal} signal */
 async function openStage({ text, content }, verdict, signal) {
   const {
     game = content.game,
@@ -81,11 +80,12 @@ class Replay {
   comparison = element('div', { className: 'comparison', role: 'status' });
   #inspectedAt = -Infinity;
   #isStale = true;
+  #refusal = '';
 
   /** @param {Stage} stage @param {Verdict} verdict */
   constructor(stage, verdict) {
     this.stage = stage;
-    this.firstStep = stage.view.step;
+    this.firstStep = stage.hud.firstStep = stage.view.step;
     this.inspector = new Inspector(stage.simulation, verdict.divergence?.sections);
   }
 
@@ -93,11 +93,13 @@ class Replay {
   show(timeline, step, isJump) {
     try {
       this.stage.simulation.seek(step, !isJump);
-      this.stage.hud.warn('');
     } catch (error) {
-      timeline.setPlaying(false);
-      this.stage.hud.warn(`The replay stops here: ${messageOf(error)}`);
+      this.#refusal = `The replay stops here: ${messageOf(error)}`;
+      timeline.lastStep = this.stage.simulation.view().step - this.firstStep;
+      timeline.goTo(timeline.lastStep);
+      return;
     }
+    this.stage.hud.warn(step === timeline.lastStep ? this.#refusal : '');
     this.stage.update(isJump);
     this.#isStale = true;
   }
@@ -117,8 +119,13 @@ class Replay {
   async compare(timeline, file) {
     try {
       const { content } = await readJsonFile(file);
+      const sections = Object.keys(this.stage.simulation.snapshot());
+      const foreign = Object.keys(content).filter((name) => !sections.includes(name));
+      if (foreign.length > 0) {
+        throw new Error(`it is not a snapshot of this game, which has no “${foreign[0]}”`);
+      }
       const step = content.run?.step - this.firstStep;
-      if (!Number.isInteger(step) || step < 0 || step > timeline.steps) {
+      if (!Number.isInteger(step) || step < 0 || step > timeline.lastStep) {
         throw new Error('its run.step is no step of this demo');
       }
       timeline.goTo(step);
@@ -157,26 +164,43 @@ function heading({ title, file, verdict }) {
     'div',
     'row heading',
     element('h1', {}, element('bdi', {}, title), element('small', {}, about)),
-    button('Download', () => download(file.name, file)),
+    file && button('Download', () => download(file.name, file)),
   );
 }
 
-/**
- * Returns what takes a client's snapshot, if the demo is being drawn.
- * @param {HTMLElement} place @param {AbortSignal} signal @param {Showing} showing
- * @returns {Promise<((snapshot: File) => void) | undefined>}
- */
+/** Throws, with the cause, if the demo has no timeline. @param {Showing} showing */
+async function readDemo({ file, verdict }) {
+  if (!file) {
+    throw new Error('The demo has expired and was deleted. The service keeps only its verdict.');
+  }
+  const demo = await readJsonFile(file).catch((error) => {
+    throw new Error(`The page cannot read the demo: ${messageOf(error)}.`);
+  });
+  const steps = verdict.steps ?? demo.content.tape?.frames?.length ?? demo.content.tape?.steps;
+  if (!Number.isInteger(steps) || steps < 1 || steps > MOST_STEPS) {
+    throw new Error(`The page shows tapes of 1 to ${MOST_STEPS.toLocaleString('en-US')} steps.`);
+  }
+  return { demo, steps };
+}
+
+/** @param {File} snapshot */
+function cannotCompare({ name }) {
+  toast(`The page cannot replay this run, so it cannot compare ${name}. runproof explain can.`);
+}
+
+/** @param {HTMLElement} place @param {AbortSignal} signal @param {Showing} showing */
 export async function showDemo(place, signal, showing) {
-  const { verdict } = showing;
+  const { verdict, more = [] } = showing;
   const { divergence } = verdict;
-  const demo = await readJsonFile(showing.file).catch(() => undefined);
-  const stepsPerSecond = await getStepsPerSecond(verdict.game ?? demo?.content.game);
-  const steps = verdict.steps ?? demo?.content.tape?.frames?.length ?? demo?.content.tape?.steps;
-  if (!demo || !Number.isInteger(steps) || steps < 1 || steps > MOST_STEPS) {
-    fill(place, heading(showing), element('div', 'card', verdictCard(verdict, stepsPerSecond)));
+  const stepsPerSecond = await getStepsPerSecond(verdict.game);
+  const read = await readDemo(showing).catch(messageOf);
+  if (typeof read === 'string') {
+    const card = element('div', 'card', verdictCard(verdict, stepsPerSecond));
+    fill(place, heading(showing), card, ...more, notice('There is nothing to watch', read));
     return;
   }
 
+  const { demo, steps } = read;
   const stage = await openStage(demo, verdict, signal).catch(messageOf);
   const replay = stage instanceof Stage ? new Replay(stage, verdict) : undefined;
   /** @type {Timeline} */
@@ -187,7 +211,9 @@ export async function showDemo(place, signal, showing) {
   const watching = new AbortController();
   const isWatching = AbortSignal.any([signal, watching.signal]);
   const controls = replay && stageControls(place, replay.stage, watching, signal);
-  const compare = replay && ((/** @type {File} */ file) => replay.compare(timeline, file));
+  const compare = replay
+    ? (/** @type {File} */ file) => replay.compare(timeline, file)
+    : cannotCompare;
 
   const actions =
     divergence &&
@@ -195,7 +221,7 @@ export async function showDemo(place, signal, showing) {
       'div',
       'row',
       button(`Go to step ${divergence.step}`, () => timeline.goTo(divergence.step), 'primary'),
-      compare && filePicker('Compare a client snapshot', compare),
+      replay && filePicker('Compare a client snapshot', compare),
     );
   const picture = replay?.stage.element ?? notice('This run cannot be drawn here', String(stage));
   const card = element(
@@ -211,7 +237,7 @@ export async function showDemo(place, signal, showing) {
       'div',
       'watch',
       element('div', 'screen', picture, timeline.element),
-      element('div', 'side', card, ...(replay?.inspector.elements ?? [])),
+      element('div', 'side', card, ...more, ...(replay?.inspector.elements ?? [])),
     ),
   );
 
@@ -223,7 +249,11 @@ export async function showDemo(place, signal, showing) {
   timeline.setPlaying(
     Boolean(replay) && !divergence && !matchMedia('(prefers-reduced-motion)').matches,
   );
-  addEventListener('keydown', (event) => timeline.takeKey(event), { signal: isWatching });
+  timeline.listen(isWatching);
+  receiveDrops({ compare }, isWatching);
+  if (showing.snapshot) {
+    compare(showing.snapshot);
+  }
   eachFrame(isWatching, (seconds) => {
     const played = timeline.advance(seconds);
     if (replay && controls) {
@@ -231,5 +261,4 @@ export async function showDemo(place, signal, showing) {
       controls.take.disabled = replay.stage.view.channels.state !== 'playing';
     }
   });
-  return compare;
 }

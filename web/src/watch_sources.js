@@ -1,76 +1,30 @@
 // Where a demo to watch comes from: a file, the last run played here, or a run that the service stores.
-import { Problem, credentials, getDemo, getRun, verify } from './api.js';
-import { readJsonFile } from './demo_file.js';
-import { element, filePicker, fill, loading, messageOf, notice, route } from './dom.js';
+import { Problem, getDemo, getRun, verify } from './api.js';
+import {
+  button,
+  element,
+  filePicker,
+  fill,
+  goTo,
+  loading,
+  messageOf,
+  notice,
+  pause,
+  route,
+  showAgain,
+} from './dom.js';
+import { dropFiles, dropped } from './drops.js';
 import { lastRunCard } from './lobby.js';
+import { keyForm, needsKey } from './sign_in.js';
 import { kept } from './storage.js';
 import { showDemo } from './watch.js';
 
 /** @import {Screen, Verdict} from './types.js' */
 
-/** @type {File | undefined} */
-let opened;
-/** Set while a demo is being drawn. @type {((snapshot: File) => void) | undefined} */
-let compare;
+const POLL_MS = 2000;
 
-/** Shows a screen, even if it is the one that is showing. @param {string} address */
-function goTo(address) {
-  if (location.hash === address) {
-    dispatchEvent(new HashChangeEvent('hashchange'));
-  } else {
-    location.hash = address;
-  }
-}
-
-/** A client's snapshot is compared with the demo that is open; anything else is taken for a demo. @param {File} file */
-export async function dropFile(file) {
-  const read = compare && (await readJsonFile(file).catch(() => undefined));
-  if (compare && read && !read.content.tape && read.content.random) {
-    compare(file);
-  } else {
-    opened = file;
-    goTo(route('watch', 'file'));
-  }
-}
-
-/** @param {HTMLElement} place @param {AbortSignal} signal @param {import('./watch.js').Showing} showing */
-async function watch(place, signal, showing) {
-  const comparer = await showDemo(place, signal, showing);
-  if (!signal.aborted) {
-    compare = comparer;
-    signal.addEventListener('abort', () => (compare = undefined));
-  }
-}
-
-/** @param {unknown} error */
-function needsKey(error) {
-  return error instanceof Problem && (error.status === 401 || error.status === 403);
-}
-
-/** @param {string} title @param {unknown} error */
-function keyForm(title, error) {
-  const key = element('input', { type: 'password', required: true, autocomplete: 'off' });
-  const form = element(
-    'form',
-    'row',
-    element('label', 'field', 'Backend or admin key', key),
-    element('button', 'primary', 'Open'),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    credentials.key = key.value;
-    goTo(location.hash);
-  };
-  return notice(
-    title,
-    messageOf(error),
-    form,
-    'The key is kept only until this page is closed or reloaded.',
-  );
-}
-
-/** A file that the service cannot judge can still be watched. @param {HTMLElement} place @param {AbortSignal} signal @param {string} title @param {File} file */
-async function verifyAndWatch(place, signal, title, file) {
+/** A file that the service cannot judge can still be watched. @param {HTMLElement} place @param {AbortSignal} signal @param {string} title @param {File} file @param {File} [snapshot] */
+async function verifyAndWatch(place, signal, title, file, snapshot) {
   fill(place, loading('The server is replaying it'));
   /** @type {Verdict} */
   let verdict;
@@ -78,7 +32,7 @@ async function verifyAndWatch(place, signal, title, file) {
     verdict = await verify(file);
   } catch (error) {
     if (needsKey(error)) {
-      fill(place, keyForm('This service verifies only with a key', error));
+      fill(place, keyForm('This service verifies only with a key', 'Key', error));
       return;
     }
     const { status = 0, body = {} } = error instanceof Problem ? error : {};
@@ -87,7 +41,9 @@ async function verifyAndWatch(place, signal, title, file) {
       reason: { code: body.code ?? 'unreachable', message: messageOf(error) },
     };
   }
-  await watch(place, signal, { title, file, verdict });
+  const again = element('div', 'row', button('Ask again', showAgain, 'primary'));
+  const more = verdict.verdict === 'error' ? [again] : [];
+  await showDemo(place, signal, { title, file, snapshot, verdict, more });
 }
 
 /** @type {Screen} */
@@ -113,8 +69,8 @@ export async function openingScreen(place) {
     ),
     notice(
       'Drop a demo anywhere on this page',
-      'A .demo.json or .demo.zst file, plain or compressed.',
-      filePicker('Choose a demo', dropFile, 'primary'),
+      'A .demo.json or .demo.zst file, plain or compressed, with the client’s snapshot if you have one.',
+      filePicker('Choose a demo', dropFiles, 'primary'),
     ),
     form,
     lastRunCard(),
@@ -123,8 +79,9 @@ export async function openingScreen(place) {
 
 /** @type {Screen} */
 export async function fileScreen(place, signal) {
-  await (opened
-    ? verifyAndWatch(place, signal, opened.name, opened)
+  const { demo, snapshot } = dropped;
+  await (demo
+    ? verifyAndWatch(place, signal, demo.name, demo, snapshot)
     : openingScreen(place, signal));
 }
 
@@ -139,20 +96,31 @@ export async function lastRunScreen(place, signal) {
 /** @type {Record<string, string>} */
 const ENDINGS = { 'application/zstd': 'demo.zst', 'application/gzip': 'demo.gz' };
 
+/** @param {string} id @param {AbortSignal} signal */
+async function showAgainOnceJudged(id, signal) {
+  while (!signal.aborted) {
+    await pause(POLL_MS, signal);
+    const run = await getRun(id).catch(() => undefined);
+    if (run && run.verdict !== 'pending' && !signal.aborted) {
+      showAgain();
+    }
+  }
+}
+
 /** @type {Screen} */
 export async function runScreen(place, signal, id) {
   try {
     const verdict = await getRun(id);
-    // An expired demo leaves its verdict.
-    const demo = await getDemo(id).catch((error) =>
-      error.status === 410 ? new Blob() : Promise.reject(error),
-    );
-    const file = new File([demo], `run-${id}.${ENDINGS[demo.type] ?? 'demo.json'}`);
-    await watch(place, signal, { title: verdict.player ?? id, file, verdict });
+    const demo = await getDemo(id);
+    const file = demo && new File([demo], `run-${id}.${ENDINGS[demo.type] ?? 'demo.json'}`);
+    await showDemo(place, signal, { title: verdict.name ?? verdict.player ?? id, file, verdict });
+    if (verdict.verdict === 'pending') {
+      showAgainOnceJudged(id, signal);
+    }
   } catch (error) {
     if (!needsKey(error)) {
       throw error;
     }
-    fill(place, keyForm('This run is not public', error));
+    fill(place, keyForm('This run is not public', 'Key', error));
   }
 }
