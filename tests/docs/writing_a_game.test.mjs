@@ -17,7 +17,7 @@ const PACKAGE = `Name: runproof
 Description: the build in this folder
 Version: 0
 Requires: libcjson libzstd zlib libseccomp
-Cflags: -I"${root}/sim/include" -I"${root}/proto/include" -ffp-contract=off -Wall -Werror
+Cflags: -I"${root}/sim/include" -I"${root}/proto/include" -ffp-contract=off -Wall -Wextra -Werror
 Libs: "${root}/build/obj/release/everything.a" -lm
 `;
 
