@@ -94,6 +94,7 @@ void exchange_end(exchange *call)
     } else if (call->content_type) {
         http_answer(call->request, call->status, call->content_type, &call->answer);
     } else {
+        request_add_warnings(call->request, &call->answer);
         http_answer_json(call->request, call->status, &call->answer);
     }
 }

@@ -32,6 +32,9 @@ void request_admit(http_request *request);
 /* exchange.c: runs the route's handler on the route's queue. */
 void request_dispatch(http_request *request);
 
+/* warnings.c: adds to a JSON answer a warning for each query parameter that was ignored. */
+void request_add_warnings(http_request *request, buffer *json);
+
 /* cors.c: cross-origin requests are closed unless the operator lists origins, and even then open
  * only on the routes that say so. */
 

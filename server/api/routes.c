@@ -9,25 +9,27 @@ enum {
 };
 
 const api_route api_routes[] = {
-    {"POST", "/v1/verify", handle_verify, ON_REPLAY, .body_limit = DEMO_BODY, .may_need_key = true,
-     .same_for_all = true, .cors = true},
+    {"POST", "/v1/verify", handle_verify, ON_REPLAY, .body_limit = DEMO_BODY, .parameters = "game",
+     .may_need_key = true, .same_for_all = true, .cors = true},
     {"GET", "/v1/games", handle_list_games, .same_for_all = true, .cors = true},
     {"GET", "/v1/games/{game}/levels/{level}", handle_get_level, ON_REPLAY, .same_for_all = true,
      .cors = true},
 
-    {"GET", "/v1/boards", handle_list_boards, ON_STORE, .cors = true},
-    {"GET", "/v1/boards/{board}", handle_get_board, ON_STORE, .cors = true},
+    {"GET", "/v1/boards", handle_list_boards, ON_STORE, .parameters = "limit cursor", .cors = true},
+    {"GET", "/v1/boards/{board}", handle_get_board, ON_STORE, .parameters = "limit cursor around",
+     .cors = true},
     {"PUT", "/v1/boards/{board}", handle_put_board, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"POST", "/v1/boards/{board}/tickets", handle_issue_ticket, ON_STORE, .body_limit = JSON_BODY,
      .cors = true},
     {"POST", "/v1/boards/{board}/runs", handle_submit_run, ON_STORE, .body_limit = DEMO_BODY,
-     .takes_tickets = true, .cors = true},
+     .parameters = "player", .takes_runs = true, .takes_tickets = true, .cors = true},
 
-    {"GET", "/v1/runs", handle_list_runs, ON_STORE, ROLE_BACKEND},
+    {"GET", "/v1/runs", handle_list_runs, ON_STORE, ROLE_BACKEND,
+     .parameters = "limit cursor board player verdict platform buildStamp"},
     {"GET", "/v1/runs/{id}", handle_get_run, ON_STORE, .takes_tickets = true, .cors = true},
     {"GET", "/v1/runs/{id}/demo", handle_get_demo, ON_STORE, .takes_tickets = true, .cors = true},
     {"DELETE", "/v1/runs/{id}", handle_remove_run, ON_STORE, ROLE_ADMIN, JSON_BODY},
-    {"GET", "/v1/events", handle_list_events, ON_STORE, ROLE_BACKEND},
+    {"GET", "/v1/events", handle_list_events, ON_STORE, ROLE_BACKEND, .parameters = "limit after"},
 
     {"DELETE", "/v1/players/{player}", handle_erase_player, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"PUT", "/v1/players/{player}/ban", handle_ban_player, ON_STORE, ROLE_ADMIN, JSON_BODY},
@@ -35,7 +37,7 @@ const api_route api_routes[] = {
 
     {"GET", "/.well-known/jwks.json", handle_get_key_set, ON_STORE, .cors = true},
     {"GET", "/healthz", handle_get_health, .unlimited = true},
-    {"GET", "/readyz", handle_get_ready, .unlimited = true},
+    {"GET", "/readyz", handle_get_ready, .parameters = "partial", .unlimited = true},
     {"GET", "/metrics", handle_get_metrics, .unlimited = true},
     {"GET", "/openapi.yaml", handle_get_openapi, .cors = true, .unlimited = true},
     {"GET", "/", handle_get_page, .unlimited = true, .serves = page_has_file},

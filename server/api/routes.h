@@ -12,8 +12,12 @@ typedef struct api_route {
     const char *pattern; /* "/v1/boards/{board}/runs"; a parameter is one segment, never empty */
     exchange_handler *handler;
     service_queue queue;
-    caller_role needs;  /* anyone below gets 401 or 403, and the handler is not called */
-    size_t body_limit;  /* in bytes; a longer body gets 413 */
+    caller_role needs; /* anyone below gets 401 or 403, and the handler is not called */
+    size_t body_limit; /* in bytes; a longer body gets 413 */
+    /* The names that it reads in the query, with spaces between, and "..." after one that may
+     * repeat. The answer warns of any other. */
+    const char *parameters;
+    bool takes_runs;    /* a ticket's upload that is turned away here may be excused the delay */
     bool may_need_key;  /* --require-key raises `needs` to a backend key */
     bool takes_tickets; /* elsewhere a ticket is no better than no token */
     bool same_for_all;  /* the answer does not depend on the caller, so it needs no store */

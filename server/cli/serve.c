@@ -120,9 +120,11 @@ const cli_command serve_command = {
     .summary = "Run the HTTP service: verdicts, leaderboards and the page",
     .details =
         "Each option is also an environment variable, and that name with _FILE reads the value "
-        "from a file. SIGHUP reloads the games; SIGTERM finishes accepted work and exits.\n\n"
+        "from a file. Of a flag that is given twice, the last counts. SIGHUP reloads the games; "
+        "SIGTERM finishes accepted work and exits.\n\n"
         "  runproof serve --listen 0.0.0.0:8080 --games /srv/games\n"
         "  curl --data-binary @run.demo.zst http://127.0.0.1:8080/v1/verify",
     .options = {service_options, verifier_options},
     .run = run_serve,
+    .last_value_wins = true,
 };

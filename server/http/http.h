@@ -32,6 +32,9 @@ const char *http_bearer(const http_request *request);                      /* NU
 bytes http_body(const http_request *request);
 int64_t http_waited_ms(const http_request *request); /* since its last byte arrived */
 
+/* Moves on to the query's next name and value, in the order sent. `*name` starts as NULL. */
+bool http_next_query(const http_request *request, const char **name, const char **value);
+
 /* Gives back a request of which only the head was read, to have its body read too. A body of more
  * than `limit` bytes is refused with 413. */
 void http_read_body(http_request *request, size_t limit);

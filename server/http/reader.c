@@ -81,7 +81,9 @@ static int on_head_end(llhttp_t *parser)
     head->chunked = (parser->flags & F_CHUNKED) != 0;
     head->length = head->chunked ? 0 : parser->content_length;
     head->old_client = parser->http_minor == 0;
-    head->keep_alive = llhttp_should_keep_alive(parser) != 0;
+    /* An HTTP/1.0 proxy does not know chunks, and so sees the next request elsewhere (RFC
+     * 9112, 6.1). */
+    head->keep_alive = llhttp_should_keep_alive(parser) && !(head->old_client && head->chunked);
     reader->event = READER_HEAD;
     return HPE_PAUSED;
 }
@@ -147,6 +149,27 @@ static bool has_other_encoding(const http_head *head)
     return false;
 }
 
+/* RFC 9112, 3.2. Returns NULL if all is well. */
+static const char *host_fault(const http_head *head)
+{
+    const char *end = head->text.data + head->text.size;
+    int count = 0;
+
+    for (const char *at = after(head->text.data); at < end; at = after(after(at))) {
+        if (strcasecmp(at, "host") != 0) {
+            continue;
+        }
+        if (strpbrk(after(at), " \t/?#@\\") != NULL) {
+            return "the Host header is not a host and port";
+        }
+        count++;
+    }
+    if (count > 1) {
+        return "the request has more than one Host header";
+    }
+    return count == 0 && !head->old_client ? "an HTTP/1.1 request needs a Host header" : NULL;
+}
+
 static reader_event check_head(http_reader *reader, bytes read)
 {
     reader->head_size += read.size;
@@ -164,6 +187,10 @@ static reader_event check_head(http_reader *reader, bytes read)
     }
     if (has_other_encoding(reader->head)) {
         return fault(reader, 400, REASON_MALFORMED, "the only transfer encoding served is chunked");
+    }
+    const char *bad_host = host_fault(reader->head);
+    if (bad_host != NULL) {
+        return fault(reader, 400, REASON_MALFORMED, bad_host);
     }
     reader->in_body = true;
     return READER_HEAD;

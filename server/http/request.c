@@ -142,6 +142,11 @@ const char *http_query(const http_request *request, const char *name)
     return target_query(&request->target, name);
 }
 
+bool http_next_query(const http_request *request, const char **name, const char **value)
+{
+    return target_next_query(&request->target, name, value);
+}
+
 const char *http_header(const http_request *request, const char *name)
 {
     return request->has_head ? http_head_find(&request->head, name) : NULL;

@@ -145,7 +145,9 @@ void response_write_head(buffer *out, const http_request *request, const http_re
     write_header(out, "X-Content-Type-Options", "nosniff");
     write_unless_set(out, response, "Cache-Control", "no-store");
     if (status == STATUS_UNAUTHORIZED) {
-        write_unless_set(out, response, "WWW-Authenticate", "Bearer");
+        /* RFC 6750, 3.1: only a request that had a token is told what was wrong with it. */
+        write_header(out, "WWW-Authenticate",
+                     http_bearer(request) != NULL ? "Bearer error=\"invalid_token\"" : "Bearer");
     }
     if (status == STATUS_TOO_MANY_REQUESTS || status == STATUS_UNAVAILABLE) {
         write_unless_set(out, response, "Retry-After", "1");

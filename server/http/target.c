@@ -120,13 +120,25 @@ const char *target_parameter(const http_target *target, const char *pattern, con
     return NULL;
 }
 
+bool target_next_query(const http_target *target, const char **name, const char **value)
+{
+    const char *next = *name == NULL ? target->text.data + target->query_at : after(*value);
+
+    if (next >= target->text.data + target->text.size) {
+        return false;
+    }
+    *name = next;
+    *value = after(next);
+    return true;
+}
+
 const char *target_query(const http_target *target, const char *name)
 {
-    const char *end = target->text.data + target->text.size;
+    const char *value = NULL;
 
-    for (const char *at = target->text.data + target->query_at; at < end; at = after(after(at))) {
-        if (strcmp(at, name) == 0) {
-            return after(at);
+    for (const char *each = NULL; target_next_query(target, &each, &value);) {
+        if (strcmp(each, name) == 0) {
+            return value;
         }
     }
     return NULL;

@@ -24,6 +24,9 @@ bool target_matches(const http_target *target, const char *pattern);
 /* The segment in the place of `{name}` in a pattern that matches, or NULL. */
 const char *target_parameter(const http_target *target, const char *pattern, const char *name);
 
+/* Moves on to the query's next name and value. `*name` starts as NULL. */
+bool target_next_query(const http_target *target, const char **name, const char **value);
+
 /* The first value of that name in the query, or NULL. */
 const char *target_query(const http_target *target, const char *name);
 

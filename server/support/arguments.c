@@ -85,7 +85,7 @@ static bool is_one_of(const char *text, const char *const *words)
 static const char *const yes_words[] = {"true", "1", "yes", "on", NULL};
 static const char *const no_words[] = {"false", "0", "no", "off", NULL};
 
-/* An option that does not repeat keeps its last value, so a script's default can be overridden. */
+/* An option that does not repeat is refused a second value, since one would have to be ignored. */
 static exit_code give(cli_arguments *arguments, const cli_option *option, bytes text,
                       const char *source)
 {
@@ -95,6 +95,10 @@ static exit_code give(cli_arguments *arguments, const cli_option *option, bytes 
     }
     snprintf(value.source, sizeof value.source, "%s", source);
     given *earlier = option->repeats ? NULL : (given *)given_at(arguments, option->name, 0);
+    if (earlier && !arguments->command->last_value_wins && strcmp(earlier->text, value.text) != 0) {
+        free(value.text);
+        return cli_fail("--%s is given twice, with different values; keep one", option->name);
+    }
     if (earlier) {
         free(earlier->text);
         *earlier = value;

@@ -35,6 +35,7 @@ typedef struct cli_command {
     int min_operands;
     int max_operands; /* -1 for any number */
     exit_code (*run)(const cli_arguments *arguments);
+    bool last_value_wins; /* a flag may be given again, to override a unit's or an image's */
 } cli_command;
 
 int cli_operand_count(const cli_arguments *arguments);

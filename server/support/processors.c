@@ -1,12 +1,14 @@
-/* libuv follows a cgroup's quota only from 1.49, which Debian 12 lacks. */
+/* libuv counts processors only from 1.44, which Ubuntu 22.04 lacks, and follows a cgroup's quota
+ * only from 1.49, which Debian 12 lacks. */
 #include "server/support/processors.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
+#include <unistd.h>
 
 /* Reads the first line of the file that starts with `prefix`, without the prefix. */
 static bool read_line(const char *folder, const char *name, const char *prefix, char *out)
@@ -64,6 +66,10 @@ int available_processors(void)
     char group[PATH_MAX];
     bool known = read_line("/proc/self", "cgroup", "0::", group);
     int quota = cgroup_processors("/sys/fs/cgroup", known ? group : "");
-    int processors = (int)uv_available_parallelism();
+    cpu_set_t mask;
+    /* The call fails on a machine with more processors than the mask has bits. */
+    int processors = sched_getaffinity(0, sizeof mask, &mask) == 0
+                         ? CPU_COUNT(&mask)
+                         : (int)sysconf(_SC_NPROCESSORS_ONLN);
     return quota > 0 && quota < processors ? quota : processors;
 }

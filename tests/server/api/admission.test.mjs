@@ -31,7 +31,7 @@ async function admitted(service, headersOf) {
 test('by default an address may send a burst of 100', async (t) => {
   const service = await serve(t);
   const client = await open(service);
-  client.socket.end('GET /v1/games HTTP/1.1\r\n\r\n'.repeat(1000));
+  client.socket.end('GET /v1/games HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(1000));
   await client.closed;
   assert.ok(client.statuses().indexOf(429) >= 100);
 });
@@ -57,9 +57,12 @@ test('behind a proxy the limit follows the entry that the proxy added', async (t
 
 test('--require-key closes /v1/verify', async (t) => {
   const service = await serveHeld(t, ['--require-key']);
-  for (const headers of [{}, madeUp]) {
+  for (const [headers, challenge] of [
+    [{}, 'Bearer'],
+    [madeUp, 'Bearer error="invalid_token"'],
+  ]) {
     const answer = await verify(service, heldDemo(), headers);
-    assert.deepEqual([answer.status, answer.headers['www-authenticate']], [401, 'Bearer']);
+    assert.deepEqual([answer.status, answer.headers['www-authenticate']], [401, challenge]);
   }
   assert.equal((await verify(service, heldDemo(), keyed)).status, 200);
 });
@@ -122,4 +125,22 @@ test('CORS opens public routes and submission to the listed origins only', async
   assert.equal(allowed(await call(opened, '/metrics', { headers: { origin } })), undefined);
   assert.equal(allowed(await ask(closed, 'POST', '/v1/verify')), undefined);
   assert.equal(allowed(await verify(closed, '{', { origin })), undefined);
+});
+
+test('a query parameter that had no effect is named in the answer', async (t) => {
+  const service = await serveHeld(t);
+  const warnings = async (path) => (await call(service, path)).json.warnings;
+  assert.equal(await warnings('/v1/boards?limit=1&'), undefined);
+  assert.deepEqual(await warnings('/v1/boards?limt=1&page=2&page=3&limit=1&limit=2'), [
+    'the query parameter "limt" is unknown, and was ignored; did you mean "limit"?',
+    'the query parameter "page" is unknown, and was ignored; this route takes: limit cursor',
+    'the query parameter "limit" is given again, and only its first value was used',
+  ]);
+  assert.match((await warnings('/v1/boards/none?%22%ff'))[0], /""\ufffd" is unknown/);
+  const many = Array.from({ length: 50 }, (_, index) => `p${index}`).join('&');
+  assert.equal((await warnings(`/v1/games?${many}`)).length, 8);
+
+  const { json } = await call(service, '/v1/verify?gam=x', { method: 'POST', body: heldDemo() });
+  assert.equal(json.verdict, 'verified');
+  assert.match(json.warnings.at(-1), /did you mean "game"/);
 });

@@ -138,7 +138,7 @@ test('a log that nobody reads loses lines, not requests', async (t) => {
   service.child.stderr.pause();
   service.release = () => service.child.stderr.resume();
   const client = await open(service);
-  client.socket.end('GET /healthz HTTP/1.1\r\n\r\n'.repeat(15_000));
+  client.socket.end('GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(15_000));
   await client.closed;
   assert.equal(client.statuses().length, 15_000);
   assert.ok((await metric(service, 'runproof_log_lines_lost_total')) > 0);

@@ -60,7 +60,7 @@ static void assert_fault(bytes text, int status)
 static void a_request_reads_the_same_in_pieces_of_any_size(void **state)
 {
     (void)state;
-    static const char text[] = "POST /v1/verify?a=b HTTP/1.1\r\nEmpty:\r\nX-Twice: 1\r\n"
+    static const char text[] = "POST /v1/verify?a=b HTTP/1.1\r\nHost: a\r\nEmpty:\r\nX-Twice: 1\r\n"
                                "x-twice:  two \t\r\nTransfer-Encoding: chunked\r\n\r\n"
                                "3;note=1\r\nabc\r\n2\r\nde\r\n0\r\nAuthorization: late\r\n\r\n"
                                "GET /next";
@@ -82,7 +82,7 @@ static void a_request_reads_the_same_in_pieces_of_any_size(void **state)
 static void an_offer_to_upgrade_does_not_lose_the_body(void **state)
 {
     (void)state;
-    outcome read = read_in_pieces(bytes_of("POST / HTTP/1.1\r\nConnection: Upgrade\r\n"
+    outcome read = read_in_pieces(bytes_of("POST / HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\n"
                                            "Upgrade: h2c\r\nContent-Length: 2\r\n\r\n{}"),
                                   SIZE_MAX);
     assert_true(read.ended);
@@ -94,26 +94,32 @@ static void what_a_proxy_might_read_differently_is_refused(void **state)
 {
     (void)state;
     static const char *const requests[] = {
-        "POST / HTTP/1.1\r\nA: b\r\n Content-Length: 5\r\n\r\n",
-        "POST / HTTP/1.1\r\nA:\r\n\tb\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nA: b\r\n Content-Length: 5\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nA:\r\n\tb\r\n\r\n",
+        "GET / HTTP/1.1\r\n\r\n",
+        "GET / HTTP/1.1\r\nHost: a\r\nhost: a\r\n\r\n",
+        "GET / HTTP/1.0\r\nHost: a\r\nHost: b\r\n\r\n",
+        "GET / HTTP/1.1\r\nHost: a b\r\n\r\n",
         "GET / HTTP/1.1\nHost: a\r\n\r\n",
-        "GET / HTTP/1.1\r\nA: b\nC: d\r\n\r\n",
-        "GET / HTTP/1.1\r\nA: b\r\n\n",
-        "GET / HTTP/1.1\r\nA: b\rC: d\r\n\r\n",
-        "GET / HTTP/1.1\r\nA: b\r\n\rX",
-        "POST / HTTP/1.1\r\nContent-Length : 1\r\n\r\na",
-        "POST / HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\nab",
-        "POST / HTTP/1.1\r\nContent-Length: -1\r\n\r\n",
-        "POST / HTTP/1.1\r\nContent-Length: 99999999999999999999999\r\n\r\n",
-        "POST / HTTP/1.1\r\nContent-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: deflate, chunked\r\n\r\n0\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: br\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding:\r\nContent-Length: 1\r\n\r\na",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\naXX0\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\na\r\n0\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: b\r\n c\r\n\r\n",
-        "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\nGET",
+        "GET / HTTP/1.1\r\nHost: a\r\nA: b\nC: d\r\n\r\n",
+        "GET / HTTP/1.1\r\nHost: a\r\nA: b\r\n\n",
+        "GET / HTTP/1.1\r\nHost: a\r\nA: b\rC: d\r\n\r\n",
+        "GET / HTTP/1.1\r\nHost: a\r\nA: b\r\n\rX",
+        "POST / HTTP/1.1\r\nHost: a\r\nContent-Length : 1\r\n\r\na",
+        "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\nab",
+        "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: -1\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 99999999999999999999999\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 5\r\nTransfer-Encoding: "
+        "chunked\r\n\r\n0\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: gzip\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: deflate, chunked\r\n\r\n0\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: br\r\nTransfer-Encoding: "
+        "chunked\r\n\r\n0\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding:\r\nContent-Length: 1\r\n\r\na",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\naXX0\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\na\r\n0\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: b\r\n c\r\n\r\n",
+        "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\nGET",
     };
 
     for (size_t index = 0; index < sizeof requests / sizeof requests[0]; index++) {
@@ -122,14 +128,25 @@ static void what_a_proxy_might_read_differently_is_refused(void **state)
     assert_fault(bytes_of("GET / HTTP/2.0\r\n\r\n"), 505);
 }
 
+static void chunks_from_an_old_client_end_its_connection(void **state)
+{
+    (void)state;
+    outcome read = read_in_pieces(bytes_of("POST / HTTP/1.0\r\nConnection: keep-alive\r\n"
+                                           "Transfer-Encoding: chunked\r\n\r\n0\r\n\r\n"),
+                                  SIZE_MAX);
+    assert_true(read.ended);
+    assert_false(read.head.keep_alive);
+    outcome_free(&read);
+}
+
 static void a_head_may_fill_its_limit_and_no_more(void **state)
 {
     (void)state;
-    int padding = HTTP_HEAD_LIMIT - (int)strlen("GET / HTTP/1.1\r\nA: \r\n\r\n");
+    int padding = HTTP_HEAD_LIMIT - (int)strlen("GET / HTTP/1.1\r\nHost: a\r\nA: \r\n\r\n");
 
     for (int extra = 0; extra <= 1; extra++) {
         buffer text = {0};
-        buffer_printf(&text, "GET / HTTP/1.1\r\nA: %0*d\r\n\r\n", padding + extra, 0);
+        buffer_printf(&text, "GET / HTTP/1.1\r\nHost: a\r\nA: %0*d\r\n\r\n", padding + extra, 0);
         assert_fault(buffer_bytes(&text), extra == 0 ? 0 : 431);
         buffer_free(&text);
     }
@@ -140,7 +157,8 @@ static void endless_trailers_are_refused(void **state)
     (void)state;
     buffer text = {0};
 
-    buffer_printf(&text, "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: %0*d",
+    buffer_printf(&text,
+                  "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: %0*d",
                   HTTP_HEAD_LIMIT, 0);
     assert_fault(buffer_bytes(&text), 400);
     buffer_free(&text);
@@ -152,6 +170,7 @@ int main(void)
         cmocka_unit_test(a_request_reads_the_same_in_pieces_of_any_size),
         cmocka_unit_test(an_offer_to_upgrade_does_not_lose_the_body),
         cmocka_unit_test(what_a_proxy_might_read_differently_is_refused),
+        cmocka_unit_test(chunks_from_an_old_client_end_its_connection),
         cmocka_unit_test(a_head_may_fill_its_limit_and_no_more),
         cmocka_unit_test(endless_trailers_are_refused),
     };

@@ -84,7 +84,7 @@ static void options_come_in_every_usual_spelling_and_place(void **state)
     (void)state;
     assert_run("a", EXIT_OK, "jobs=1 size=0 json=0 <a>");
     assert_run("-j4 a --json -", EXIT_OK, "jobs=4 size=0 json=1 <a> <->");
-    assert_run("a -j 2 --jobs=3 --max-size 2MiB", EXIT_OK, "jobs=3 size=2097152 json=0 <a>");
+    assert_run("a -j 3 --jobs=3 --max-size 2MiB", EXIT_OK, "jobs=3 size=2097152 json=0 <a>");
     assert_run("--games x,y --games=z=1 a", EXIT_OK, "games=x,y games=z=1 <a>");
     assert_run("--max-size=1k -- --json --", EXIT_OK, "size=1024 json=0 <--json> <-->");
 }
@@ -95,6 +95,7 @@ static void mistakes_are_named_with_the_way_out(void **state)
     static const char *const mistakes[][2] = {
         {"", "echo needs PATH..."},
         {"a b c d", "did not expect \"d\""},
+        {"a -j 2 --jobs=3", "--jobs is given twice, with different values"},
         {"a --jsno", "no option --jsno; did you mean --json?"},
         {"a -json", "no option -json; did you mean --json?"},
         {"a --max", "did you mean --max-size?"},
