@@ -1,9 +1,9 @@
 /* runproof verify: one demo, or a whole archive. */
+#include "server/support/overwrite.h"
 #include "server/tools/archive/batch.h"
 #include "server/verify/options.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,22 +12,21 @@ static const cli_option options[] = {
     {"json", NULL, "print one verdict a line, as JSON"},
     {"format", "FORMAT", "text, json, csv or junit"},
     {"output", "FILE", "write the report here, as .jsonl, .csv, .xml or .txt", .letter = 'o'},
-    {"files-from", "FILE", "verify the paths that this file lists; - is standard input"},
-    {"shard", "I/N", "verify only part I of N, counting from 0"},
     {"resume", "REPORT", "keep the verdicts in this JSON Lines report, and add the rest to it"},
+    {"retry", NULL, "with --resume, replay again whatever did not pass"},
     {"baseline", "REPORT", "list only what differs from this JSON Lines report"},
     {"as-version", "VERSION", "play each tape from a new game under this version; compare results"},
     {0}};
 
 /* Static, for the signal handler's sake. */
-static batch run;
+static verify_batch batch;
 static atomic_int caught_signal;
 
 static void interrupt(int number)
 {
     atomic_store(&caught_signal, number);
-    atomic_store(&run.interrupted, true);
-    verifier_interrupt(run.judge);
+    atomic_store(&batch.interrupted, true);
+    verifier_interrupt(batch.files.verifier);
 }
 
 /* A second signal ends the program at once. One that came to us ignored, as under nohup, stays so.
@@ -44,52 +43,13 @@ static void handle_signals(void (*handler)(int))
     }
 }
 
-static bool read_shard(const char *text, uint64_t *index, uint64_t *count, reason *why)
-{
-    static const char digits[] = "0123456789";
-    if (text == NULL) {
-        return true;
-    }
-    size_t slash = strspn(text, digits);
-    if (slash > 0 && text[slash] == '/' &&
-        text[slash + 1 + strspn(text + slash + 1, digits)] == 0) {
-        *index = strtoull(text, NULL, 10);
-        *count = strtoull(text + slash + 1, NULL, 10);
-        if (*index < *count) {
-            return true;
-        }
-    }
-    return refuse(why, REASON_MALFORMED,
-                  "--shard: expected I/N with I from 0 to N-1, such as 0/3, not \"%s\"", text);
-}
-
-static bool gather_files(const cli_arguments *arguments, reason *why)
-{
-    uint64_t shard = 0;
-    uint64_t shards = 1;
-    const char *list = cli_text(arguments, "files-from");
-    if (list == NULL && cli_operand_count(arguments) == 0) {
-        return refuse(why, REASON_MALFORMED,
-                      "verify needs a file, a folder or -; see runproof verify --help");
-    }
-    if (!read_shard(cli_text(arguments, "shard"), &shard, &shards, why)) {
-        return false;
-    }
-    for (int index = 0; index < cli_operand_count(arguments); index++) {
-        demo_files_add(&run.files, cli_operand(arguments, index),
-                       verifier_settings_of(run.judge)->limits.upload_size);
-    }
-    return (list == NULL || demo_files_add_list(&run.files, list, why)) &&
-           demo_files_settle(&run.files, shard, shards, why);
-}
-
 static bool open_resumed(const char *path, reason *why)
 {
-    if (!earlier_report_open(&run.resumed, path, &run.files.paths, true, why)) {
+    if (!earlier_report_open(&batch.resumed, path, true, why)) {
         return false;
     }
-    const char *version = run.options.as_version != NULL ? run.options.as_version : "";
-    return !run.resumed.has_replays || strcmp(run.resumed.as_version, version) == 0 ||
+    const char *version = batch.options.as_version != NULL ? batch.options.as_version : "";
+    return !batch.resumed.has_replays || strcmp(batch.resumed.as_version, version) == 0 ||
            refuse(why, REASON_MALFORMED, "--resume: %s was made with another --as-version", path);
 }
 
@@ -123,7 +83,33 @@ static bool choose_format(const cli_arguments *arguments, const char *output,
            refuse(why, REASON_MALFORMED, "--json and --format %s ask for different things", name);
 }
 
-/* Opening the output empties it, so it comes last and must be none of the inputs. */
+static bool is_input(const cli_arguments *arguments, const char *output)
+{
+    const path_list *named = &batch.files.paths->named;
+    bool found = is_same_file(output, cli_text(arguments, "baseline"));
+    for (size_t index = 0; !found && index < path_list_count(named); index++) {
+        found = is_same_file(output, path_list_at(named, index));
+    }
+    const char *list;
+    for (int index = 0; !found && (list = cli_text_at(arguments, "files-from", index)); index++) {
+        found = is_same_file(output, list);
+    }
+    return found;
+}
+
+/* A game's own levels and replays may be plain text, which only the catalog can tell. */
+static bool check_output(const cli_arguments *arguments, const char *output, reason *why)
+{
+    if (is_input(arguments, output)) {
+        return refuse(why, REASON_MALFORMED, "the report would replace one of its own inputs");
+    }
+    if (strcmp(output, "-") == 0 || access(output, F_OK) != 0 ||
+        is_same_file(output, cli_text(arguments, "resume"))) {
+        return true;
+    }
+    return overwrite_check(output, FILE_TEXT, why);
+}
+
 static bool open_reports(const cli_arguments *arguments, reason *why)
 {
     const char *output =
@@ -131,59 +117,88 @@ static bool open_reports(const cli_arguments *arguments, reason *why)
     const char *baseline = cli_text(arguments, "baseline");
     const char *resumed = cli_text(arguments, "resume");
     const report_format *format = NULL;
-    bool is_input = is_same_file(output, baseline);
-    for (size_t index = 0; !is_input && index < path_list_count(&run.files.named); index++) {
-        is_input = is_same_file(output, path_list_at(&run.files.named, index));
+    if (batch.resumed.retries && resumed == NULL) {
+        return refuse(why, REASON_MALFORMED, "--retry needs --resume REPORT");
     }
-    if (is_input) {
-        return refuse(why, REASON_MALFORMED, "the report would replace one of its own inputs");
+    if (!choose_format(arguments, output, &format, why) || !check_output(arguments, output, why)) {
+        return false;
     }
-    return choose_format(arguments, output, &format, why) &&
-           (baseline == NULL ||
-            earlier_report_open(&run.baseline, baseline, &run.files.paths, false, why)) &&
-           (resumed == NULL || open_resumed(resumed, why)) &&
-           (is_same_file(output, resumed) || report_open(&run.sheet, output, format, why));
+    if (baseline != NULL && !earlier_report_open(&batch.baseline, baseline, false, why)) {
+        return false;
+    }
+    if (resumed != NULL && !open_resumed(resumed, why)) {
+        return false;
+    }
+    if (is_same_file(output, resumed)) {
+        return true;
+    }
+    /* /dev/stdout may stand for a file that the shell has opened, which must not be replaced. */
+    return report_open(&batch.output, is_same_file("-", output) ? "-" : output, format, why);
 }
 
-static exit_code conclude(const cli_arguments *arguments)
+static bool found_nothing(void)
 {
-    bool interrupted = atomic_load(&run.interrupted);
-    if (run.files.is_archive || run.totals.demos != 1 || run.sheet.out != stdout ||
-        run.baseline.file != NULL) {
-        batch_print_summary(&run);
+    return batch.totals.demos == 0 && batch.files.paths->shard_count == 1;
+}
+
+static exit_code conclude(void)
+{
+    bool is_one_demo = !batch.files.paths->is_archive && batch.totals.demos == 1;
+    if (!is_one_demo || batch.output.out != stdout || batch.baseline.file != NULL) {
+        batch_print_summary(&batch);
     }
-    if (interrupted) {
-        return cli_fail("interrupted; --resume carries on from a JSON Lines report");
+    if (atomic_load(&batch.interrupted) && batch.output.pending.file != NULL) {
+        return cli_fail("interrupted; %s is left as it was", batch.output.name);
     }
-    if (run.totals.demos == 0 && cli_text(arguments, "shard") == NULL) {
-        return cli_fail("found no demos");
+    if (atomic_load(&batch.interrupted)) {
+        return cli_fail("interrupted, so the report is incomplete; --resume carries on from one "
+                        "in JSON Lines");
     }
-    return run.worst;
+    return found_nothing() ? cli_fail("found no demos") : batch.worst;
+}
+
+static exit_code verify_paths(const cli_arguments *arguments)
+{
+    reason why;
+    exit_code code = EXIT_TROUBLE;
+    bool is_whole = false;
+    size_t size_limit = verifier_settings_of(batch.files.verifier)->limits.upload_size;
+    if (!demo_paths_gather(batch.files.paths, arguments, size_limit, &why) ||
+        !open_reports(arguments, &why)) {
+        cli_fail("%s", why.message);
+    } else {
+        handle_signals(interrupt);
+        bool worked = batch_run(&batch);
+        is_whole = worked && !atomic_load(&batch.interrupted);
+        code = worked ? conclude() : cli_fail("%s", batch.trouble.message);
+        handle_signals(SIG_DFL);
+    }
+    /* A mistyped path must not cost the earlier report. */
+    if (found_nothing() && batch.baseline.file == NULL && batch.output.pending.file != NULL) {
+        is_whole = false;
+    }
+    return report_close(&batch.output, is_whole, &why) ? code : cli_fail("%s", why.message);
 }
 
 static exit_code run_verify(const cli_arguments *arguments)
 {
-    run.judge = cli_open_verifier(arguments);
-    if (run.judge == NULL) {
+    static demo_paths paths;
+    batch.files = (demo_stream){&paths, cli_open_verifier(arguments)};
+    if (batch.files.verifier == NULL) {
         return EXIT_TROUBLE;
     }
-    run.options.as_version = cli_text(arguments, "as-version");
-    reason why;
-    exit_code code = EXIT_TROUBLE;
-    if (gather_files(arguments, &why) && open_reports(arguments, &why)) {
-        handle_signals(interrupt);
-        code = batch_run(&run) ? conclude(arguments) : cli_fail("%s", run.trouble.message);
-        handle_signals(SIG_DFL);
-    } else {
-        cli_fail("%s", why.message);
-    }
-    if (!report_close(&run.sheet, &why)) {
-        code = cli_fail("%s", why.message);
-    }
-    earlier_report_close(&run.resumed);
-    earlier_report_close(&run.baseline);
-    demo_files_free(&run.files);
-    verifier_close(run.judge);
+    batch.options.as_version = cli_text(arguments, "as-version");
+    /* A version belongs to one game. */
+    batch.only_game = batch.options.as_version != NULL ? cli_text(arguments, "game") : NULL;
+    batch.lists_skipped = cli_flag(arguments, "list-skipped");
+    batch.resumed.retries = cli_flag(arguments, "retry");
+
+    exit_code code = verify_paths(arguments);
+    earlier_report_close(&batch.resumed);
+    earlier_report_close(&batch.baseline);
+    demo_stream_free(&batch.files);
+    demo_paths_free(&paths);
+    verifier_close(batch.files.verifier);
     if (atomic_load(&caught_signal) != 0) { /* so that a shell's loop stops too */
         raise(atomic_load(&caught_signal));
     }
@@ -195,17 +210,19 @@ const cli_command verify_command = {
     .operands = "PATH...",
     .summary = "Replay demos and say whether each really happened",
     .details =
-        "A PATH is a demo, a folder of them at any depth, or - for standard input, which holds a\n"
-        "demo or a list of paths. Verdicts come in path order; for a folder, the text form lists\n"
-        "only the findings.\n"
+        "A PATH is a demo, a game's own replay, a folder of them at any depth, a zip or tar, or -\n"
+        "for standard input, which holds a demo, a zip or tar, or a list of paths. Verdicts come\n"
+        "in path order; for a folder, the text form lists only the findings. With --as-version,\n"
+        "--game leaves out the demos of other games.\n"
         "\n"
-        "Exits with 0 if all are verified, 1 if any diverged, was rejected or changed, and 2 if\n"
-        "any could not be judged.\n"
+        "Exits with 0 if all are verified or replayed, 1 if any diverged, was rejected or "
+        "changed,\n"
+        "and 2 if any could not be judged.\n"
         "\n"
         "  runproof verify run.demo.zst\n"
         "  runproof verify --games games --resume report.jsonl archive\n"
         "  runproof verify --as-version 2 -o patch.csv archive",
-    .options = {options, verifier_options},
+    .options = {options, demo_paths_options, verifier_options},
     .max_operands = -1,
     .run = run_verify,
 };

@@ -49,7 +49,14 @@ static unsigned char type_behind(DIR *folder, const struct dirent *entry)
     return fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 ? IFTODT(status.st_mode) : DT_REG;
 }
 
-static void walk(path_list *list, buffer *path, const ancestor *parent)
+static void omit(path_list *omitted, walk_omission cause, const buffer *path)
+{
+    if (omitted != NULL) {
+        path_list_add(&omitted[cause], buffer_bytes(path));
+    }
+}
+
+static void walk(path_list *list, buffer *path, const ancestor *parent, path_list *omitted)
 {
     DIR *folder = opendir(path->data);
     if (folder == NULL) {
@@ -58,22 +65,30 @@ static void walk(path_list *list, buffer *path, const ancestor *parent)
         return;
     }
     ancestor self = {.parent = parent};
-    bool loops = fstat(dirfd(folder), &self.status) == 0 && is_own_ancestor(&self);
+    if (fstat(dirfd(folder), &self.status) == 0 && is_own_ancestor(&self)) {
+        omit(omitted, WALK_LOOP, path);
+        closedir(folder);
+        return;
+    }
     if (path->data[path->size - 1] != '/') {
         buffer_append_text(path, "/");
     }
     size_t prefix_size = path->size;
-    for (struct dirent *entry; !loops && (entry = readdir(folder)) != NULL;) {
+    for (struct dirent *entry; (entry = readdir(folder)) != NULL;) {
         path->size = prefix_size;
         buffer_append_text(path, entry->d_name);
-        if (entry->d_name[0] == '.' || path->failed) {
+        if (path->failed || strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) {
             continue;
         }
         unsigned char type = type_behind(folder, entry);
-        if (type == DT_DIR) {
-            walk(list, path, &self);
+        if (entry->d_name[0] == '.') {
+            omit(omitted, WALK_HIDDEN, path);
+        } else if (type == DT_DIR) {
+            walk(list, path, &self, omitted);
         } else if (type == DT_REG) {
             path_list_add(list, buffer_bytes(path));
+        } else {
+            omit(omitted, WALK_SPECIAL, path);
         }
     }
     closedir(folder);
@@ -81,10 +96,15 @@ static void walk(path_list *list, buffer *path, const ancestor *parent)
 
 void path_list_add_tree(path_list *list, const char *folder)
 {
+    path_list_walk(list, folder, NULL);
+}
+
+void path_list_walk(path_list *list, const char *folder, path_list omitted[WALK_OMISSION_COUNT])
+{
     buffer path = {0};
     buffer_append_text(&path, folder);
     if (!path.failed) {
-        walk(list, &path, NULL);
+        walk(list, &path, NULL, omitted);
     }
     list->text.failed |= path.failed;
     buffer_free(&path);
@@ -181,4 +201,12 @@ bool path_ends_with(const char *path, const char *ending)
     size_t path_size = strlen(path);
     size_t ending_size = strlen(ending);
     return path_size >= ending_size && strcasecmp(path + path_size - ending_size, ending) == 0;
+}
+
+bool path_ends_with_any(const char *path, const char *const *endings)
+{
+    while (*endings != NULL && !path_ends_with(path, *endings)) {
+        endings++;
+    }
+    return *endings != NULL;
 }

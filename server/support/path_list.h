@@ -18,6 +18,16 @@ void path_list_add(path_list *list, bytes path);
  * were a file, so that whoever reads it reports the cause. */
 void path_list_add_tree(path_list *list, const char *folder);
 
+typedef enum walk_omission {
+    WALK_HIDDEN,  /* a file or folder whose name begins with a dot */
+    WALK_SPECIAL, /* a pipe, socket or device */
+    WALK_LOOP,    /* a link to a folder that it lies in */
+    WALK_OMISSION_COUNT
+} walk_omission;
+
+/* As path_list_add_tree, and adds what that leaves out to `omitted`, by its cause. */
+void path_list_walk(path_list *list, const char *folder, path_list omitted[WALK_OMISSION_COUNT]);
+
 /* Drops the paths for which `wanted` is false. */
 void path_list_keep(path_list *list, bool (*wanted)(const char *path, const void *context),
                     const void *context);
@@ -35,6 +45,7 @@ void path_list_free(path_list *list);
 
 bool path_is_folder(const char *path);
 const char *path_file_name(const char *path);
-bool path_ends_with(const char *path, const char *ending); /* in either case */
+bool path_ends_with(const char *path, const char *ending);             /* in either case */
+bool path_ends_with_any(const char *path, const char *const *endings); /* which end with NULL */
 
 #endif

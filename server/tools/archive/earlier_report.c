@@ -3,6 +3,7 @@
 
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
+#include "server/tools/archive/draft.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -24,7 +25,8 @@ static bool parse(bytes line, entry *out, reason *flaw)
 {
     bytes root;
     return json_scan(line, ENTRY_DEPTH, &root, flaw) &&
-           (entry_read(root, out) || refuse(flaw, REASON_MALFORMED, "1:1: no file and verdict"));
+           (entry_read(root, out) || entry_is_gone(out) ||
+            refuse(flaw, REASON_MALFORMED, "1:1: no file and verdict"));
 }
 
 /* A kill can leave half an entry at the end. Anything else is not ours to cut off. */
@@ -34,17 +36,35 @@ static bool is_cut_entry(bytes line)
     return strcspn(line.data, "\r\n") == line.size && memcmp(line.data, ENTRY_OPENING, shared) == 0;
 }
 
-static void note_entry(earlier_report *report, const path_list *paths, const entry *item,
-                       off_t offset)
+/* Finding a file malformed takes no replay, and whether it is listed depends on its name. */
+static bool is_reusable(const earlier_report *report, const entry *item)
 {
-    char path[FILENAME_MAX];
-    size_t index = 0;
-    if (json_read_text(item->member[ENTRY_FILE], path, sizeof path) &&
-        path_list_find(paths, path, &index)) {
-        report->places[index] = offset + 1;
-    } else {
-        report->strangers++;
+    if (entry_passed(item)) {
+        return true;
     }
+    if (report->retries) {
+        return false;
+    }
+    if (item->kind == VERDICT_DIVERGED) {
+        return !report->needs_edit || item->member[ENTRY_EDIT].data != NULL;
+    }
+    return !json_string_is(json_member(item->member[ENTRY_REASON], "code"),
+                           reason_name(REASON_MALFORMED));
+}
+
+static void add_record(earlier_report *report, const entry *item, off_t offset, buffer *records)
+{
+    if (entry_is_gone(item)) {
+        return;
+    }
+    buffer path = {0};
+    if (entry_read_path(item, &path)) {
+        entry_record record = {entry_content(item), path_key(&report->resolver, path.data), offset};
+        record.is_reusable = content_is_known(record.content) && is_reusable(report, item);
+        buffer_append(records, &record, sizeof record);
+    }
+    records->failed |= path.failed;
+    buffer_free(&path);
     if (json_is_set(item->member[ENTRY_RESULT])) {
         report->has_replays = true;
         json_read_text(item->member[ENTRY_AS_VERSION], report->as_version,
@@ -52,8 +72,7 @@ static void note_entry(earlier_report *report, const path_list *paths, const ent
     }
 }
 
-static bool index_entries(earlier_report *report, const path_list *paths, bool to_extend,
-                          reason *why)
+static bool read_records(earlier_report *report, bool to_extend, buffer *records, reason *why)
 {
     off_t offset = 0;
     size_t number = 1;
@@ -63,7 +82,7 @@ static bool index_entries(earlier_report *report, const path_list *paths, bool t
         entry item;
         reason flaw;
         if (parse(line, &item, &flaw)) {
-            note_entry(report, paths, &item, offset);
+            add_record(report, &item, offset, records);
             if (to_extend && line.data[size - 1] != '\n') {
                 return earlier_report_extend(report, bytes_of(""), why);
             }
@@ -95,10 +114,10 @@ static FILE *copy_to_disk(FILE *pipe)
     return copy;
 }
 
-bool earlier_report_open(earlier_report *report, const char *path, const path_list *paths,
-                         bool to_extend, reason *why)
+bool earlier_report_open(earlier_report *report, const char *path, bool to_extend, reason *why)
 {
-    *report = (earlier_report){.path = path, .file = fopen(path, to_extend ? "a+e" : "re")};
+    report->path = path;
+    report->file = fopen(path, to_extend ? "a+e" : "re");
     if (report->file != NULL && !to_extend && ftello(report->file) < 0) {
         report->file = copy_to_disk(report->file);
     }
@@ -108,19 +127,17 @@ bool earlier_report_open(earlier_report *report, const char *path, const path_li
     if (to_extend && flock(fileno(report->file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return refuse(why, REASON_BUSY, "%s is being extended by another runproof", path);
     }
-    report->places = calloc(path_list_count(paths) + 1, sizeof *report->places);
-    return report->places != NULL ? index_entries(report, paths, to_extend, why)
-                                  : refuse_out_of_memory(why);
+    buffer records = {0};
+    bool was_read = read_records(report, to_extend, &records, why);
+    report->records = (entry_record *)(void *)records.data;
+    report->count = records.size / sizeof *report->records;
+    return was_read && (!records.failed || refuse_out_of_memory(why));
 }
 
-bool earlier_report_has(const earlier_report *report, size_t index)
+bool earlier_report_read(earlier_report *report, const entry_record *record, entry *out,
+                         reason *why)
 {
-    return report->places != NULL && report->places[index] != 0;
-}
-
-bool earlier_report_read(earlier_report *report, size_t index, entry *out, reason *why)
-{
-    ssize_t size = fseeko(report->file, report->places[index] - 1, SEEK_SET) == 0
+    ssize_t size = fseeko(report->file, record->offset, SEEK_SET) == 0
                        ? getline(&report->line, &report->line_capacity, report->file)
                        : -1;
     return (size > 0 && parse((bytes){report->line, (size_t)size}, out, why)) ||
@@ -135,11 +152,44 @@ bool earlier_report_extend(earlier_report *report, bytes line, reason *why)
            refuse_access(report, "write", why);
 }
 
+static bool copy_current(earlier_report *report, FILE *copy)
+{
+    size_t next = 0;
+    off_t offset = 0;
+    rewind(report->file);
+    for (ssize_t size; (size = getline(&report->line, &report->line_capacity, report->file)) > 0;
+         offset += size) {
+        bool has_record = next < report->count && report->records[next].offset == offset;
+        if (!has_record || report->records[next++].state != RECORD_OUTDATED) {
+            fwrite(report->line, 1, (size_t)size, copy);
+        }
+    }
+    return feof(report->file);
+}
+
+bool earlier_report_drop_outdated(earlier_report *report, reason *why)
+{
+    size_t first = 0;
+    while (first < report->count && report->records[first].state != RECORD_OUTDATED) {
+        first++;
+    }
+    draft copy;
+    if (first == report->count || !draft_open(&copy, report->path, why)) {
+        return first == report->count;
+    }
+    bool is_whole = copy_current(report, copy.file) || refuse_access(report, "read", why);
+    return draft_close(&copy, is_whole, why) && is_whole;
+}
+
 void earlier_report_close(earlier_report *report)
 {
     if (report->file != NULL) {
         fclose(report->file);
     }
-    free(report->places);
+    free(report->records);
+    free(report->by_path);
+    free(report->by_content);
+    buffer_free(&report->known_bundles);
+    path_resolver_free(&report->resolver);
     free(report->line);
 }

@@ -1,15 +1,86 @@
 /* Writes, reads, compares and words the entries of a report. */
 #include "server/tools/archive/entry.h"
 
+#include "proto/base/utf8.h"
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/verify/compare.h"
 
-void entry_write(buffer *out, const char *path, const verdict *judged)
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    HASH_BYTES = 32
+};
+
+const char *file_change_name(file_change change)
+{
+    static const char *const names[CHANGE_COUNT] = {"",      "changed",  "new",
+                                                    "moved", "replaced", "gone"};
+    return names[change];
+}
+
+bool content_is_known(content_id content)
+{
+    return memcmp(&content, &(content_id){{0}}, sizeof content) != 0;
+}
+
+content_id content_id_of(bytes text)
+{
+    unsigned char hash[HASH_BYTES];
+    content_id content;
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)text.data, text.size, NULL, 0);
+    memcpy(content.bytes, hash, sizeof content.bytes);
+    return content;
+}
+
+static void begin_entry(buffer *out, const char *path)
 {
     json_begin_object(out, NULL);
     json_write_text(out, "file", path);
-    verdict_write_members(out, judged);
+    if (!utf8_is_valid(bytes_of(path))) {
+        json_write_base64(out, "fileBytes", bytes_of(path));
+    }
+}
+
+void entry_write(buffer *out, const char *path, const verdict *outcome)
+{
+    begin_entry(out, path);
+    verdict_write_members(out, outcome);
+    json_end_object(out);
+}
+
+void entry_add_member(buffer *line, const char *key, bytes value)
+{
+    if (!line->failed) {
+        line->size -= strlen("}");
+        json_write_raw(line, key, value);
+        json_end_object(line);
+    }
+}
+
+void entry_add_file_hash(buffer *line, bytes content)
+{
+    unsigned char hash[HASH_BYTES];
+    char hex[VERDICT_HASH_SIZE];
+    char quoted[VERDICT_HASH_SIZE + 2];
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)content.data, content.size, NULL,
+                       0);
+    snprintf(quoted, sizeof quoted, "\"%s\"", sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
+    entry_add_member(line, "fileHash", bytes_of(quoted));
+}
+
+void entry_rewrite(buffer *out, const char *path, const entry *earlier)
+{
+    begin_entry(out, path);
+    json_cursor cursor = json_enter(earlier != NULL ? earlier->line : (bytes){0});
+    for (bytes key, value; json_next_member(&cursor, &key, &value);) {
+        if (!json_string_is(key, "file") && !json_string_is(key, "fileBytes") &&
+            !json_string_is(key, "baseline") && !json_string_is(key, "change")) {
+            buffer_printf(out, ",%.*s:%.*s", (int)key.size, key.data, (int)value.size, value.data);
+        }
+    }
     json_end_object(out);
 }
 
@@ -27,6 +98,45 @@ bool entry_read(bytes line, entry *out)
         }
     }
     return false;
+}
+
+bool entry_is_gone(const entry *item)
+{
+    return json_string_is(item->member[ENTRY_CHANGE], file_change_name(CHANGE_GONE));
+}
+
+bool entry_read_path(const entry *item, buffer *out)
+{
+    buffer_clear(out);
+    if (!json_read_base64(item->member[ENTRY_FILE_BYTES], out)) {
+        buffer_clear(out);
+        json_read_string(item->member[ENTRY_FILE], out);
+    }
+    return out->size > 0 && !out->failed;
+}
+
+content_id entry_content(const entry *item)
+{
+    content_id content = {{0}};
+    char hex[VERDICT_HASH_SIZE] = "";
+    if (json_read_text(item->member[ENTRY_DEMO_HASH], hex, sizeof hex) ||
+        json_read_text(item->member[ENTRY_FILE_HASH], hex, sizeof hex)) {
+        sodium_hex2bin(content.bytes, sizeof content.bytes, hex,
+                       strnlen(hex, 2 * sizeof content.bytes), NULL, NULL, NULL);
+    }
+    return content;
+}
+
+bool entry_passed(const entry *item)
+{
+    return item->kind == VERDICT_VERIFIED;
+}
+
+bool entry_has_warnings(const entry *item)
+{
+    bytes first;
+    json_cursor cursor = json_enter(item->member[ENTRY_WARNINGS]);
+    return json_next_item(&cursor, &first);
 }
 
 static bool share(const entry *first, const entry *second, entry_key key, const char *name)
@@ -73,18 +183,18 @@ void describe_result(buffer *out, bytes result)
     }
 }
 
-static void describe_divergence(buffer *out, bytes parting)
+static void describe_divergence(buffer *out, bytes divergence_json)
 {
     bool exact = false;
-    json_read_bool(json_member(parting, "exact"), &exact);
+    json_read_bool(json_member(divergence_json, "exact"), &exact);
     if (exact) {
-        append_after(out, " at step ", json_member(parting, "step"));
+        append_after(out, " at step ", json_member(divergence_json, "step"));
     } else {
-        append_after(out, " after step ", json_member(parting, "lastGoodStep"));
-        append_after(out, " and by step ", json_member(parting, "step"));
+        append_after(out, " after step ", json_member(divergence_json, "lastGoodStep"));
+        append_after(out, " and by step ", json_member(divergence_json, "step"));
     }
     const char *joint = ", in ";
-    json_cursor cursor = json_enter(json_member(parting, "sections"));
+    json_cursor cursor = json_enter(json_member(divergence_json, "sections"));
     for (bytes name; json_next_item(&cursor, &name); joint = ", ") {
         append_after(out, joint, name);
     }
@@ -93,7 +203,7 @@ static void describe_divergence(buffer *out, bytes parting)
 void entry_describe(buffer *out, const entry *item)
 {
     const bytes *member = item->member;
-    if (item->kind == VERDICT_VERIFIED && json_is_set(member[ENTRY_AS_VERSION])) {
+    if (entry_passed(item) && json_is_set(member[ENTRY_AS_VERSION])) {
         bool compared = json_is_set(member[ENTRY_CHANGED]);
         buffer_append_text(out, item->changed ? "changed" : compared ? "unchanged" : "played");
         append_after(out, " under version ", member[ENTRY_AS_VERSION]);
@@ -107,6 +217,9 @@ void entry_describe(buffer *out, const entry *item)
         describe_result(out, member[ENTRY_RESULT]);
     }
     describe_divergence(out, member[ENTRY_DIVERGENCE]);
+    append_after(out, "; the client's ", json_member(member[ENTRY_EDIT], "path"));
+    append_after(out, " was ", json_member(member[ENTRY_EDIT], "client"));
+    append_after(out, " and not ", json_member(member[ENTRY_EDIT], "replay"));
     append_after(out, ": ", json_member(member[ENTRY_REASON], "code"));
     append_after(out, ": ", json_member(member[ENTRY_REASON], "message"));
 }

@@ -10,6 +10,8 @@
 
 #define ENTRY_KEYS(X)                    \
     X(FILE, "file")                      \
+    X(FILE_BYTES, "fileBytes")           \
+    X(FILE_HASH, "fileHash")             \
     X(VERDICT, "verdict")                \
     X(REASON, "reason")                  \
     X(GAME, "game")                      \
@@ -26,7 +28,10 @@
     X(RESULT, "result")                  \
     X(PREVIOUS_RESULT, "previousResult") \
     X(CHANGED, "changed")                \
-    X(DIVERGENCE, "divergence")
+    X(DIVERGENCE, "divergence")          \
+    X(WARNINGS, "warnings")              \
+    X(EDIT, "edit")                      \
+    X(CHANGE, "change")
 
 #define ENTRY_KEY_ENUM(name, text) ENTRY_##name,
 typedef enum entry_key {
@@ -41,10 +46,57 @@ typedef struct entry {
     bool changed; /* under --as-version */
 } entry;
 
-void entry_write(buffer *out, const char *path, const verdict *judged);
+/* How a file differs from what an earlier report says of it. */
+typedef enum file_change {
+    CHANGE_NONE,
+    CHANGE_VERDICT,
+    CHANGE_NEW,
+    CHANGE_MOVED,
+    CHANGE_REPLACED,
+    CHANGE_GONE,
+    CHANGE_COUNT
+} file_change;
+
+const char *file_change_name(file_change change);
+
+/* What a file is known by: the first half of its `demoHash`, or of its `fileHash` if its
+ * compression is damaged. All zeros if it could not be read. */
+typedef struct content_id {
+    unsigned char bytes[16];
+} content_id;
+
+bool content_is_known(content_id content);
+
+/* `text` is the file, uncompressed if it is a demo. */
+content_id content_id_of(bytes text);
+
+void entry_write(buffer *out, const char *path, const verdict *outcome);
+
+/* Adds `fileHash` to an entry that was just written. */
+void entry_add_file_hash(buffer *line, bytes content);
+
+/* Adds a member, whose value is JSON, to an entry that was just written. */
+void entry_add_member(buffer *line, const char *key, bytes value);
+
+/* Writes an earlier entry for the file at `path`, without what a baseline added to it. Where
+ * `earlier` is NULL it writes one that has no verdict, for a file that is gone. */
+void entry_rewrite(buffer *out, const char *path, const entry *earlier);
 
 /* Reads a line that is known to be JSON. Returns false if it is no entry. */
 bool entry_read(bytes line, entry *out);
+
+/* Whether a line that entry_read refused is the note of a file that is gone. */
+bool entry_is_gone(const entry *item);
+
+/* Puts the file's path in `out`, byte for byte. Returns false if it is empty or out of memory. */
+bool entry_read_path(const entry *item, buffer *out);
+
+content_id entry_content(const entry *item);
+
+/* Whether the verdict is `verified` or `replayed`. */
+bool entry_passed(const entry *item);
+
+bool entry_has_warnings(const entry *item);
 
 /* Whether two entries agree in verdict, reason code, diverging step and result. */
 bool entries_agree(const entry *first, const entry *second);

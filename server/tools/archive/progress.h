@@ -9,12 +9,13 @@
 typedef struct progress {
     bool enabled;
     bool visible;
-    size_t total;
+    size_t total; /* 0 once a bundle has made it unknown */
     size_t done;
     int64_t started_ms;
     int64_t drawn_ms;
 } progress;
 
+/* `total` counts a bundle as one file. */
 progress progress_start(size_t total);
 
 /* Counts one more file, and draws the bar if it is time to. */

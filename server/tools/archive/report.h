@@ -2,6 +2,7 @@
 #ifndef SERVER_TOOLS_ARCHIVE_REPORT_H
 #define SERVER_TOOLS_ARCHIVE_REPORT_H
 
+#include "server/tools/archive/draft.h"
 #include "server/tools/archive/formats.h"
 #include "server/tools/archive/progress.h"
 
@@ -12,6 +13,7 @@ typedef struct report {
     const report_format *format;
     const char *name;
     FILE *out;
+    draft pending; /* what `out` is, if it must not take the file's place before it is whole */
     FILE *held;    /* a temporary file, for a format that gives its counts first */
     progress *bar; /* one that shares its terminal, or NULL */
     listing_counts counts;
@@ -19,12 +21,13 @@ typedef struct report {
     buffer scratch;
 } report;
 
-/* `path` is "-" for standard output. Call report_close whatever the outcome. */
-bool report_open(report *sheet, const char *path, const report_format *format, reason *why);
+/* `path` is "-" for standard output. A file that is there stays until the report is whole. Call
+ * report_close whatever the outcome. */
+bool report_open(report *output, const char *path, const report_format *format, reason *why);
 
 /* The entry has left this process when this returns, unless the format holds it back. */
-bool report_list(report *sheet, const listing *row, reason *why);
+bool report_list(report *output, const listing *row, reason *why);
 
-bool report_close(report *sheet, reason *why);
+bool report_close(report *output, bool is_whole, reason *why);
 
 #endif

@@ -31,15 +31,50 @@ static void count(summary_group *group, bytes value, bool verified)
 
 void summary_add(summary *totals, const entry *item)
 {
-    bool verified = item->kind == VERDICT_VERIFIED;
+    bool verified = entry_passed(item);
     totals->demos++;
     totals->kinds[item->kind]++;
     totals->changed += item->changed;
+    totals->warned += entry_has_warnings(item);
+    if (json_is_set(item->member[ENTRY_EDIT])) {
+        count(&totals->edits, json_member(item->member[ENTRY_EDIT], "path"), true);
+    }
     if (json_is_set(item->member[ENTRY_REASON])) {
         count(&totals->reasons, json_member(item->member[ENTRY_REASON], "code"), true);
     }
     count(&totals->levels, item->member[ENTRY_LEVEL], verified);
     count(&totals->platforms, item->member[ENTRY_PLATFORM], verified);
+}
+
+static const char *name_skipped(skip_cause cause, size_t files)
+{
+#define SKIP_CAUSE_NAMES(name, one, several) [SKIP_##name] = {one, several},
+    static const char *const names[SKIP_CAUSE_COUNT][2] = {SKIP_CAUSES(SKIP_CAUSE_NAMES)};
+    return names[cause][files != 1];
+}
+
+void summary_add_skipped(summary *totals, const demo_file *file, bool is_listed)
+{
+    totals->skipped[file->skipped]++;
+    if (is_listed) {
+        cli_print(stderr, "%s: skipped: a %s", file->path.data, name_skipped(file->skipped, 1));
+    }
+}
+
+void summary_print_skipped(const summary *totals)
+{
+    buffer line = {0};
+    for (skip_cause cause = 0; cause < SKIP_CAUSE_COUNT; cause++) {
+        size_t files = totals->skipped[cause];
+        if (files > 0) {
+            buffer_printf(&line, "%s%zu %s", line.size > 0 ? "; " : "", files,
+                          name_skipped(cause, files));
+        }
+    }
+    if (line.size > 0) {
+        cli_print(stderr, "skipped %s", line.data);
+    }
+    buffer_free(&line);
 }
 
 static int by_trouble(const void *left, const void *right)
@@ -83,16 +118,20 @@ static void print_group(const char *title, summary_group *group)
 void summary_print(summary *totals, double seconds)
 {
     const size_t *kinds = totals->kinds;
-    cli_print(stderr, "%zu demo%s in %.1f s: %zu verified, %zu diverged, %zu rejected, %zu error%s",
+    char replayed[sizeof "18446744073709551615 replayed, "] = "";
+    cli_print(stderr,
+              "%zu demo%s in %.1f s: %zu verified, %s%zu diverged, %zu rejected, %zu error%s",
               totals->demos, totals->demos == 1 ? "" : "s", seconds, kinds[VERDICT_VERIFIED],
-              kinds[VERDICT_DIVERGED], kinds[VERDICT_REJECTED], kinds[VERDICT_ERROR],
+              replayed, kinds[VERDICT_DIVERGED], kinds[VERDICT_REJECTED], kinds[VERDICT_ERROR],
               kinds[VERDICT_ERROR] == 1 ? "" : "s");
     print_group("reason", &totals->reasons);
+    print_group("edit", &totals->edits);
     print_group("level", &totals->levels);
     print_group("platform", &totals->platforms);
-    if (totals->skipped > 0) {
-        cli_print(stderr, "skipped %zu %s", totals->skipped,
-                  totals->skipped == 1 ? "file that is not a demo" : "files that are not demos");
+    summary_print_skipped(totals);
+    if (totals->warned > 0) {
+        cli_print(stderr, "%zu of the verdicts %s warnings", totals->warned,
+                  totals->warned == 1 ? "has" : "have");
     }
     if (totals->resumed > 0) {
         cli_print(stderr, "%zu of the verdicts come from the resumed report", totals->resumed);

@@ -2,6 +2,7 @@
 #ifndef SERVER_TOOLS_ARCHIVE_SUMMARY_H
 #define SERVER_TOOLS_ARCHIVE_SUMMARY_H
 
+#include "server/tools/archive/demo_stream.h"
 #include "server/tools/archive/entry.h"
 
 enum {
@@ -25,17 +26,25 @@ typedef struct summary_group {
 typedef struct summary {
     size_t demos;
     size_t kinds[VERDICT_KIND_COUNT];
-    size_t skipped;
+    size_t skipped[SKIP_CAUSE_COUNT];
+    size_t warned;
     size_t resumed;
     size_t changed; /* under another version */
     summary_group reasons;
+    summary_group edits;
     summary_group levels;
     summary_group platforms;
 } summary;
 
 void summary_add(summary *totals, const entry *item);
 
-/* Prints it on stderr. */
+/* Counts a file that is passed over, and with `is_listed` names it on stderr. */
+void summary_add_skipped(summary *totals, const demo_file *file, bool is_listed);
+
+/* Prints the line about skipped files on stderr, if there were any. */
+void summary_print_skipped(const summary *totals);
+
+/* Prints all of it on stderr. */
 void summary_print(summary *totals, double seconds);
 
 #endif

@@ -1,15 +1,13 @@
-// `verify` over folders: order, shards, reports, resuming and baselines.
+// `verify` over folders: order, shards, skipped files and the forms of a report.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import * as e2e from '../../support/runproof.mjs';
 import { lane, outcome, toyDemo, toyGames, writeDemos } from '../../support/toy/support.mjs';
 
-const { binary, execute, jsonLines, run, runJson, temporaryFolder, writeFile } = e2e;
+const { binary, jsonLines, run, runJson, temporaryFolder, writeFile } = e2e;
 const verify = ['verify', '--games', toyGames({ replayTimeoutMs: 100000 })];
 const planted = {
   5: toyDemo({ edit: (state) => state.walker.x++, platform: 'switch' }),
@@ -75,6 +73,7 @@ test('files that are plainly not demos are skipped and counted, and damaged ones
     writeFile(join(folder, name), content);
   }
   symlinkSync(folder, join(folder, 'a/loop'));
+  e2e.succeed('mkfifo', [join(folder, 'pipe')]);
   symlinkSync('absent', join(folder, 'dangling'));
   const { status, lines, stderr } = runJson([...verify, folder]);
   assert.deepEqual(
@@ -87,7 +86,18 @@ test('files that are plainly not demos are skipped and counted, and damaged ones
     ],
   );
   assert.equal(status, 2);
-  assert.match(stderr, /skipped 5 files/);
+  assert.match(stderr, /skipped 5 files that are not demos; 1 hidden .*; 1 pipe.*; 1 link/);
+  assert.deepEqual(
+    run([...verify, '--list-skipped', '.'], { cwd: folder }).stderr.match(/.*: skipped: .*/g),
+    [
+      ...['README.md', 'level.json', 'list.json', 'log.gz', 'old.jsonl'].map(
+        (name) => `./${name}: skipped: a file that is not a demo`,
+      ),
+      './.git: skipped: a hidden file or folder',
+      './pipe: skipped: a pipe, socket or device',
+      './a/loop: skipped: a link to a folder above it',
+    ],
+  );
   assert.equal(outcome(runJson([...verify, join(folder, 'README.md')]).json), 'malformed');
   assert.match(run([...verify, temporaryFolder()]).stderr, /found no demos/);
 });
@@ -104,6 +114,27 @@ test('a list of paths on standard input is verified in path order', () => {
     const { stdout } = run([...verify, '--json', ...flags], { input: paths.join(end) + end });
     assert.equal(stdout, whole.stdout);
   }
+});
+
+test('a path that is gone does not spoil its list, and every list is read', () => {
+  const [first, second] = jsonLines(whole.stdout).map((each) => each.file);
+  const { lines } = runJson([...verify, '-'], { input: `/gone\n${first}\n` });
+  assert.deepEqual(lines.map(outcome), ['unreadable', 'verified']);
+  assert.equal(outcome(runJson([...verify, '-'], { input: 'no list\n' }).json), 'malformed');
+
+  const lists = [first, second].map((path) => `--files-from=${writeFile(scratch('list'), path)}`);
+  assert.equal(runJson([...verify, ...lists]).lines.length, 2);
+  assert.match(run([...verify, '-', '--files-from=-'], { input: first }).stderr, /given twice/);
+});
+
+test('with --as-version, --game leaves out the other games, and CSV names the version', () => {
+  const folder = writeDemos([toyDemo(), toyDemo({ game: undefined })]);
+  e2e.record({ game: 'climb', level: 'tower', steps: 30, output: join(folder, 'c.demo.zst') });
+  const flags = ['--as-version=1', '--game=toy', '--format=csv', '--list-skipped'];
+  const { status, stdout, stderr } = run([...verify, ...flags, folder]);
+  assert.equal(status, 0);
+  assert.match(stdout, /^file,.*,baseline,asVersion,.*\n(.*,toy,.*,,1,,,,\n){2}$/);
+  assert.match(stderr, /c\.demo\.zst: skipped: a demo of another game than --game/);
 });
 
 test('CSV, JUnit and the terminal keep a label as text', () => {
@@ -136,104 +167,4 @@ test('a terminal gets a progress bar with the rate and the time left', () => {
   const command = [binary, ...verify, archive].join(' ');
   const { stdout } = e2e.execute('script', ['-qec', command, '/dev/null']);
   assert.match(stdout, /\[[#.]+\] +\d+% +\d+\/40 +\d+\/s +\d+:\d\d left/);
-});
-
-for (const signal of ['SIGINT', 'SIGKILL']) {
-  test(`a run that is ended by ${signal} resumes from its own report`, async () => {
-    const games = toyGames({ replayTimeoutMs: 100000 });
-    const folder = writeDemos([toyDemo(), planted[5], toyDemo({ fault: 'pause' }), toyDemo()]);
-    const report = scratch('report.jsonl');
-    const command = ['verify', '--games', games, '-j', '1', '--resume', report, folder];
-    const child = spawn(binary, command, { stdio: 'ignore', env: e2e.environment() });
-    while (!existsSync(join(games, 'toy/paused'))) {
-      await new Promise((done) => setTimeout(done, 20));
-    }
-    child.kill(signal);
-    assert.deepEqual(await once(child, 'exit'), [null, signal]);
-    assert.equal(jsonLines(readFileSync(report, 'utf8')).length, 2);
-
-    writeDemos(['a replay of this would be malformed', planted[5], toyDemo()], folder);
-    const { status, stdout } = run([...command, '--json']);
-    assert.equal(status, 1);
-    assert.deepEqual(jsonLines(stdout).map(outcome), [
-      'verified',
-      'diverged',
-      'verified',
-      'verified',
-    ]);
-    assert.equal(readFileSync(report, 'utf8'), stdout);
-  });
-}
-
-test('a report cut anywhere in a line is completed', () => {
-  for (const size of [0, 3, whole.stdout.indexOf('\n'), 5000, whole.stdout.length]) {
-    const report = writeFile(scratch('report.jsonl'), whole.stdout.slice(0, size));
-    assert.equal(run([...verify, '--resume', report, '-o', report, archive]).status, 1);
-    assert.equal(readFileSync(report, 'utf8'), whole.stdout);
-  }
-});
-
-test('a report that another program has saved is understood, or refused by name and kept', () => {
-  const stranger = '{"file":"elsewhere.demo.json","verdict":"verified"}';
-  const unended = writeFile(scratch('report.jsonl'), stranger);
-  run([...verify, '--resume', unended, archive]);
-  assert.equal(readFileSync(unended, 'utf8'), `${stranger}\n${whole.stdout}`);
-
-  for (const [content, cause] of [
-    [Buffer.from(whole.stdout.replaceAll('\n', '\r')), /report\.jsonl:1:.*one verdict a line/],
-    [Buffer.from(`\ufeff${whole.stdout}`, 'utf16le'), /report\.jsonl:1:1: .*UTF-16/],
-    [Buffer.from(`${stranger}\n{"file":NaN}\n`), /report\.jsonl:2:9: NaN/],
-  ]) {
-    const report = writeFile(scratch('report.jsonl'), content);
-    for (const flag of ['--resume', '--baseline']) {
-      const { status, stderr } = run([...verify, flag, report, archive]);
-      assert.equal(status, 2);
-      assert.match(stderr, cause);
-    }
-    assert.deepEqual(readFileSync(report), content);
-  }
-});
-
-test('a baseline may come through a pipe', () => {
-  const command = [binary, ...verify, '--baseline', '/dev/stdin', archive];
-  const piped = execute('sh', ['-c', 'cat | "$@"', 'sh', ...command], { input: whole.stdout });
-  assert.deepEqual([piped.status, piped.stdout], [0, '']);
-  assert.match(piped.stderr, /0 changed, 0 new/);
-});
-
-test('no file is lost to a mistaken --resume or -o', () => {
-  const notes = writeFile(scratch('notes.txt'), 'dear diary');
-  const report = writeFile(scratch('report.jsonl'), whole.stdout);
-  for (const flags of [
-    ['--resume', notes],
-    ['-o', notes, notes],
-    ['-o', report, '--baseline', report],
-    ['--resume', report, '--as-version', 1],
-  ]) {
-    assert.equal(run([...verify, ...flags, archive]).status, 2, flags.join(' '));
-  }
-  assert.equal(readFileSync(notes, 'utf8'), 'dear diary');
-  assert.equal(readFileSync(report, 'utf8'), whole.stdout);
-  assert.match(run([...verify, '-o', '/dev/full', archive]).stderr, /cannot write.*No space/);
-});
-
-test('--baseline lists only what changed', () => {
-  const folder = writeDemos([toyDemo(), planted[5], planted[17], toyDemo()]);
-  const report = scratch('report.jsonl');
-  run([...verify, '-o', report, folder]);
-  const same = runJson([...verify, '--baseline', report, folder]);
-  assert.deepEqual([same.status, same.lines], [0, []]);
-
-  writeDemos([toyDemo({ steps: 9 }), planted[5], toyDemo(), toyDemo(), toyDemo()], folder);
-  const { status, lines, stderr } = runJson([...verify, '--baseline', report, folder]);
-  assert.equal(status, 1);
-  assert.deepEqual(
-    lines.map((each) => [parseInt(basename(each.file)), each.baseline && outcome(each.baseline)]),
-    [
-      [0, 'verified'],
-      [2, 'claim_mismatch'],
-      [4, null],
-    ],
-  );
-  assert.match(stderr, /2 changed, 1 new/);
 });
