@@ -1,7 +1,14 @@
 /* Cooks a level: reads its scenes, writes the block, opens it, and runs the game's rules on it. */
 #include "proto/cook/scene.h"
 
+#include "proto/base/utf8.h"
+
+#include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    MOST_PRINTED_WARNINGS = 20
+};
 
 static void write_block(const cooker *cook, buffer *block)
 {
@@ -65,7 +72,7 @@ static bool open_and_validate(cooker *cook, rp_cooked *cooked, rp_error *error)
     if (block.failed || cook->out_of_memory) {
         return rp_fail_out_of_memory(error);
     }
-    cooked->level = rp_level_inspect(cook->game, block.data, block.size, cook->want_warnings,
+    cooked->level = rp_level_inspect(cook->game, block.data, block.size, cook->wants_advice,
                                      report_rule, cook, error);
     return cooked->level != NULL;
 }
@@ -118,7 +125,7 @@ static bool cook_level(cooker cook, const char *path, const rp_files *files, rp_
 bool rp_cook(const rp_game *game, const char *path, const rp_files *files, rp_cooked *cooked,
              rp_error *error)
 {
-    return cook_level((cooker){.game = game, .want_warnings = true}, path, files, cooked, error);
+    return cook_level((cooker){.game = game, .wants_advice = true}, path, files, cooked, error);
 }
 
 void rp_cooked_free(rp_cooked *cooked)
@@ -128,6 +135,38 @@ void rp_cooked_free(rp_cooked *cooked)
     *cooked = (rp_cooked){0};
 }
 
+static void fail_with_first_error(const rp_cooked *cooked, rp_error *error)
+{
+    const rp_finding *first = cooked->findings;
+    while (!first->is_error) {
+        first++;
+    }
+    if (cooked->error_count > 1) {
+        rp_fail(error, "%s (and %zu more; see runproof level check)", first->text,
+                cooked->error_count - 1);
+    } else {
+        rp_fail(error, "%s", first->text);
+    }
+}
+
+static bool print_warnings(const rp_cooked *cooked)
+{
+    buffer text = {0};
+    for (size_t i = 0; i < cooked->finding_count && i < MOST_PRINTED_WARNINGS; i++) {
+        utf8_append_printable(&text, bytes_of(cooked->findings[i].text));
+        buffer_append_text(&text, "\n");
+    }
+    if (cooked->finding_count > MOST_PRINTED_WARNINGS) {
+        buffer_append_text(&text, "and more warnings; see runproof level check\n");
+    }
+    bool is_whole = !text.failed;
+    if (is_whole && text.size > 0) {
+        fputs(text.data, stderr);
+    }
+    buffer_free(&text);
+    return is_whole;
+}
+
 rp_level *rp_level_load(const rp_game *game, const char *path, const rp_files *files,
                         rp_error *error)
 {
@@ -135,11 +174,11 @@ rp_level *rp_level_load(const rp_game *game, const char *path, const rp_files *f
     if (!cook_level((cooker){.game = game}, path, files, &cooked, error)) {
         return NULL;
     }
-    if (cooked.error_count > 1) {
-        rp_fail(error, "%s (and %u more; see runproof level check)", cooked.findings[0].text,
-                (unsigned)cooked.error_count - 1);
-    } else if (cooked.error_count == 1) {
-        rp_fail(error, "%s", cooked.findings[0].text);
+    if (cooked.error_count > 0) {
+        fail_with_first_error(&cooked, error);
+    } else if (!print_warnings(&cooked)) {
+        rp_fail_out_of_memory(error);
+        drop_level(&cooked);
     }
     rp_level *level = cooked.level;
     cooked.level = NULL;

@@ -61,6 +61,7 @@ bytes cook_keep(cooker *cook, buffer *content)
 
 void cooker_free(cooker *cook)
 {
+    cook_index_free(cook);
     void **owned = (void **)cook->owned.data;
     for (size_t i = 0; i < cook->owned.size / sizeof *owned; i++) {
         free(owned[i]);

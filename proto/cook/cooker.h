@@ -27,7 +27,7 @@ typedef struct cook_scene cook_scene;
 typedef struct cooker {
     const rp_game *game;
     rp_files reader;
-    bool want_warnings;
+    bool wants_advice; /* the warnings that are not about something left out */
     bool out_of_memory;
 
     buffer owned; /* void *, each to be freed */
@@ -41,9 +41,12 @@ typedef struct cooker {
     size_t triangle_count;
     const char *key_colors[RP_MAX_KEY_COLORS];
 
+    void *index_tree;
+
     buffer findings;
     size_t error_count;
     size_t warning_count;
+    size_t search_count;
     const cook_row *subject; /* the entity that findings are about, if any */
 } cooker;
 
@@ -73,6 +76,38 @@ cook_file *cook_follow(cooker *cook, bytes path);
 /* The file that a value was read from. */
 const cook_file *cook_file_of(const cooker *cook, bytes value);
 
+/* ---- index.c ---- */
+
+typedef enum cook_index {
+    COOK_INDEX_BEGUN,
+    COOK_INDEX_MEMBERS,
+    COOK_INDEX_CHILDREN,
+    COOK_INDEX_MARKS,
+    COOK_INDEX_ROW_IDS,
+    COOK_INDEX_ROW_NAMES
+} cook_index;
+
+/* True the first time that it is asked about this container for this purpose. */
+bool cook_index_begin(cooker *cook, bytes container, const char *purpose);
+
+/* Keeps the pointer `name`. Of two values under one name, the first stays. */
+void cook_index_add(cooker *cook, cook_index index, bytes container, const char *name, bytes value);
+bytes cook_index_find(const cooker *cook, cook_index index, bytes container, const char *name);
+void cook_index_free(cooker *cook);
+
+/* json_member, for an object that is asked many times. */
+bytes cook_indexed_member(cooker *cook, bytes object, const char *key);
+
+/* Appends the JSON path from `value` down to the value or key that begins at `at`. */
+void cook_append_path(cooker *cook, buffer *path, bytes value, const char *at);
+
+typedef struct cook_position {
+    const char *at;
+    size_t line, column;
+} cook_position;
+
+cook_position cook_position_of(cooker *cook, bytes value);
+
 /* ---- findings.c ---- */
 
 /* cook_error returns false. */
@@ -83,11 +118,12 @@ void cook_warn(cooker *cook, bytes at, const char *format, ...) COOK_PRINTF(3, 4
 void cook_report_file(cooker *cook, bool is_error, const cook_file *file, size_t line,
                       size_t column, const char *message);
 
-size_t cook_line_of(const cooker *cook, bytes value);
-
 /* Whether one more finding of this severity would be listed, and so is worth a search for detail.
  */
 bool cook_is_listening(const cooker *cook, bool is_error);
+
+/* Whether one more error may search all the level's names for its hint. Only the first few may. */
+bool cook_take_search(cooker *cook);
 
 /* `; did you mean "NEAREST"?`, or "" for NULL. */
 const char *cook_hint(cooker *cook, const char *nearest);

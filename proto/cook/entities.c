@@ -8,9 +8,6 @@
 
 static void warn_of_unknown_type(cooker *cook, const cook_row *row)
 {
-    if (!cook->want_warnings) {
-        return;
-    }
     suggestion similar = {.typed = bytes_of(row->type)};
     for (const rp_kind *kind = cook->game->kinds; kind && kind->type; kind++) {
         suggest(&similar, kind->type);
@@ -68,7 +65,7 @@ static void report_duplicate_names(cooker *cook, const cook_scene *scene)
         const char *format = "duplicate name \"%s\": the %s on line %zu has it too%s";
         const char *advice = row->instance ? "; give each prefab instance a name of its own" : "";
         bool is_error = entity->index != RP_NOWHERE;
-        size_t line = cook_is_listening(cook, is_error) ? cook_line_of(cook, holder->object) : 0;
+        size_t line = cook_position_of(cook, holder->object).line;
         cook->subject = row;
         if (is_error) {
             cook_error(cook, row->name_value, format, row->name, holder->type, line, advice);
@@ -136,7 +133,8 @@ static const cook_entity *find_target(cooker *cook, const cook_scene *scene, byt
     }
     if (!target) {
         suggestion similar = {.typed = bytes_of(name)};
-        for (size_t i = 0; i < scene->named_count && cook_is_listening(cook, true); i++) {
+        size_t searched = cook_take_search(cook) ? scene->named_count : 0;
+        for (size_t i = 0; i < searched; i++) {
             suggest(&similar, scene->named[i]->row->name);
         }
         bool is_here = cook_file_of(cook, value) == scene->file;
@@ -175,6 +173,7 @@ static bool follow_link(cooker *cook, const cook_row *row, const cook_value *val
     if (json_type_of(path) != JSON_STRING || json_type_of(door) != JSON_STRING) {
         return cook_error(cook, value->json, "needs the strings \"scene\" and \"door\"");
     }
+    cook_warn_of_other_keys(cook, value->json, (const char *const[]){"scene", "door", NULL});
     const cook_file *file = cook_follow(cook, path);
     const cook_scene *scene = file ? cook_scene_of(cook, file) : NULL;
     cook->subject = row;

@@ -1,48 +1,19 @@
 /* Findings: each gets its file, line, column and JSON path from the value it was reported at. */
 #include "proto/cook/rows.h"
 
-#include "proto/json/scan.h"
-
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    /* Of each severity. Placing one walks its file, and nobody reads further than this. */
-    MOST_FINDINGS = 1000
+    MOST_FINDINGS = 1000, /* of each severity */
+    MOST_SEARCHES = 10
 };
 
 typedef struct kept_finding {
     rp_finding finding;
     uint32_t file_order;
 } kept_finding;
-
-static bool contains(bytes range, const char *at)
-{
-    return at >= range.data && at < range.data + range.size;
-}
-
-/* Descends from `value` to the value or key that begins at `at`. */
-static void append_path(buffer *path, bytes value, const char *at)
-{
-    json_cursor cursor = json_enter(value);
-    bytes key, inner;
-    for (size_t index = 0; json_next_item(&cursor, &inner); index++) {
-        if (contains(inner, at)) {
-            buffer_printf(path, "[%zu]", index);
-            append_path(path, inner, at);
-            return;
-        }
-    }
-    while (json_next_member(&cursor, &key, &inner)) {
-        if (contains(key, at) || contains(inner, at)) {
-            buffer_append_text(path, path->size > 0 ? "." : "");
-            json_read_string(key, path);
-            append_path(path, inner, at);
-            return;
-        }
-    }
-}
 
 static void append_subject(buffer *text, const cook_row *row)
 {
@@ -76,8 +47,12 @@ static void keep(cooker *cook, const cook_file *file, rp_finding finding)
 
 bool cook_is_listening(const cooker *cook, bool is_error)
 {
-    return is_error ? cook->error_count < MOST_FINDINGS
-                    : cook->want_warnings && cook->warning_count < MOST_FINDINGS;
+    return (is_error ? cook->error_count : cook->warning_count) < MOST_FINDINGS;
+}
+
+bool cook_take_search(cooker *cook)
+{
+    return cook->search_count++ < MOST_SEARCHES;
 }
 
 /* Counts a finding, and says whether to keep it. */
@@ -85,7 +60,7 @@ static bool admit(cooker *cook, bool is_error)
 {
     bool is_listed = cook_is_listening(cook, is_error);
     cook->error_count += is_error;
-    cook->warning_count += !is_error && cook->want_warnings;
+    cook->warning_count += !is_error;
     return is_listed;
 }
 
@@ -108,14 +83,14 @@ static void report(cooker *cook, bool is_error, bytes at, const char *format, va
         return;
     }
     const cook_file *file = cook_file_of(cook, at);
-    size_t line, column;
+    cook_position position = cook_position_of(cook, at);
     buffer path = {0};
     buffer message = {0};
-    json_position(file->text, at.data, &line, &column);
-    append_path(&path, file->root, at.data);
+    cook_append_path(cook, &path, file->root, at.data);
     buffer_vprintf(&message, format, arguments);
 
-    rp_finding finding = {.is_error = is_error, .line = (uint32_t)line, .column = (uint32_t)column};
+    rp_finding finding = {
+        .is_error = is_error, .line = (uint32_t)position.line, .column = (uint32_t)position.column};
     finding.path = cook_keep(cook, &path).data;
     finding.message = cook_keep(cook, &message).data;
     keep(cook, file, finding);
@@ -136,13 +111,6 @@ void cook_warn(cooker *cook, bytes at, const char *format, ...)
     va_start(arguments, format);
     report(cook, false, at, format, arguments);
     va_end(arguments);
-}
-
-size_t cook_line_of(const cooker *cook, bytes value)
-{
-    size_t line, column;
-    json_position(cook_file_of(cook, value)->text, value.data, &line, &column);
-    return line;
 }
 
 const char *cook_hint(cooker *cook, const char *nearest)

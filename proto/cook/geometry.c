@@ -1,10 +1,12 @@
 /* A scene's fixed geometry: brushes, and the triangles of its heightfield and its mesh. */
 #include "proto/cook/scene.h"
 
+#include "proto/base/suggest.h"
 #include "proto/cook/glb.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MOST_TRIANGLES = 4 * 1000 * 1000,
@@ -25,8 +27,13 @@ enum {
     BRUSH_KEY_COUNT
 };
 
-static const char *const brush_keys[BRUSH_KEY_COUNT] = {"at",    "size",    "solid",   "ramp",
-                                                        "layer", "surface", "material"};
+static const char *const brush_keys[] = {
+    "at", "size", "solid", "ramp", "layer", "surface", "material",
+    /* The rest are a renderer's. */
+    "castsShadow", "shadowCasting", "drawOrder", "depthLayer", NULL};
+
+static const char *const heightfield_keys[] = {"columns", "rows",     "heights", "cellSize",
+                                               "origin",  "material", NULL};
 
 static const char *const ramp_names[] = {[RP_RAMP_PLUS_X] = "+x",
                                          [RP_RAMP_MINUS_X] = "-x",
@@ -51,9 +58,22 @@ static const char *read_surface(cooker *cook, const bytes *values)
 {
     bytes surface = cook_typed(cook, values[BRUSH_SURFACE], JSON_STRING);
     bytes material = cook_typed(cook, values[BRUSH_MATERIAL], JSON_STRING);
-    const char *name = cook_text(cook, surface.data ? surface : material);
-    name = name ? name : "default";
-    return rp_surface_find(cook->game, name) == RP_NOWHERE ? "" : name;
+    bytes value = surface.data ? surface : material;
+    const char *name = value.data ? cook_text(cook, value) : "default";
+    if (rp_surface_find(cook->game, name) != RP_NOWHERE) {
+        return name;
+    }
+    suggestion similar = {.typed = bytes_of(name)};
+    for (const char *const *each = cook->game->surfaces; value.data && each && *each; each++) {
+        if (surface.data || strcasecmp(*each, name) == 0) {
+            suggest(&similar, *each);
+        }
+    }
+    if (surface.data || similar.nearest) {
+        cook_warn(cook, value, "%s has no surface \"%s\", so the brush is an ordinary one%s",
+                  cook->game->name, name, cook_hint(cook, similar.nearest));
+    }
+    return "";
 }
 
 static bool read_box(cooker *cook, bytes brush, const bytes *values, bool is_solid, rp_box *box)
@@ -100,6 +120,7 @@ static bool write_brush(cooker *cook, bytes brush, buffer *words)
     if (!read_box(cook, brush, values, is_solid, &box) || !is_solid) {
         return false;
     }
+    cook_warn_of_other_keys(cook, brush, brush_keys);
     cook_put_vector(words, box.min);
     cook_put_vector(words, box.max);
     cook_put_word(words, ramp);
@@ -202,6 +223,11 @@ static bool read_terrain(cooker *cook, bytes heightfield, terrain *field)
     if (cook->error_count > errors_before) {
         return false;
     }
+    cook_warn_of_other_keys(cook, heightfield, heightfield_keys);
+    if (field->origin.y != 0) {
+        cook_warn(cook, json_member(heightfield, "origin"),
+                  "its Y is ignored; add it to the heights");
+    }
     if (field->columns == 0 || field->rows == 0 || !json_is_set(heights)) {
         return cook_error(cook, heightfield, "needs \"columns\", \"rows\" and \"heights\"");
     }
@@ -251,6 +277,25 @@ static void add_heightfield(triangle_list *list, bytes heightfield)
     buffer_free(&field.heights);
 }
 
+/* A mesh under one of these endings was surely meant to be the scene's. */
+static void warn_of_misnamed_mesh(cooker *cook, const char *path)
+{
+    static const char *const endings[] = {"GLB", "Glb", "gltf", "GLTF", "glTF"};
+    int stem_size = (int)(strlen(path) - strlen("glb"));
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        cook_file *file = NULL;
+        rp_error error;
+        if (cook_read(cook, cook_format(cook, "%.*s%s", stem_size, path, endings[i]), &file,
+                      &error) == RP_READ_OK) {
+            cook_report_file(
+                cook, false, file, 0, 0,
+                cook_format(cook, "is ignored, as a scene's mesh must be binary glTF and named %s",
+                            path));
+            return;
+        }
+    }
+}
+
 static void add_mesh(triangle_list *list, const char *path)
 {
     cooker *cook = list->cook;
@@ -261,11 +306,17 @@ static void add_mesh(triangle_list *list, const char *path)
     rp_read_result result = cook_read(cook, path, &file, &error);
     if (result == RP_READ_FAILED) {
         cook_report_file(cook, true, &(cook_file){.path = path}, 0, 0, error.message);
-    } else if (result == RP_READ_OK && !glb_read(file->text, &reader, &why)) {
+    } else if (result == RP_READ_MISSING) {
+        warn_of_misnamed_mesh(cook, path);
+    } else if (!glb_read(file->text, &reader, &why)) {
         cook->out_of_memory |= why.code == REASON_BUSY;
         cook_report_file(cook, true, file, 0, 0, why.message);
-    } else if (reader.has_points_or_lines) {
+    }
+    if (reader.has_points_or_lines) {
         cook_report_file(cook, false, file, 0, 0, "its points and lines do not collide");
+    }
+    if (reader.has_motion) {
+        cook_report_file(cook, false, file, 0, 0, "its animations, skins and morphs are ignored");
     }
 }
 

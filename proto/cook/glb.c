@@ -169,6 +169,7 @@ static bool add_primitive(const walk *tree, const cJSON *object, const transform
     if (!glb_read_size(object, "mode", &part.mode, tree->why)) {
         return false;
     }
+    tree->reader->has_motion |= cJSON_GetArraySize(glb_member(object, "targets")) > 0;
     if (part.mode < MODE_TRIANGLES) {
         tree->reader->has_points_or_lines = true;
         return true;
@@ -276,6 +277,9 @@ bool glb_read(bytes file, glb_reader *reader, reason *why)
 {
     glb_document document;
     bool is_read = glb_document_open(file, &document, why) && add_scene(&document, reader, why);
+    reader->has_motion |=
+        is_read && cJSON_GetArraySize(glb_member(document.root, "animations")) > 0;
+    reader->has_motion |= is_read && cJSON_GetArraySize(glb_member(document.root, "skins")) > 0;
     glb_document_free(&document);
     return is_read;
 }

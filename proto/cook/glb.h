@@ -15,6 +15,7 @@ typedef struct glb_reader {
     bool (*add_triangle)(void *context, const glb_point corners[3], reason *why);
     void *context;
     bool has_points_or_lines; /* set if any were passed over */
+    bool has_motion;          /* likewise for animations, skins and morph targets */
 } glb_reader;
 
 /* A refusal names its cause and the place in the file's JSON. */

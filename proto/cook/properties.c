@@ -1,8 +1,6 @@
 /* Reads an entity's properties, as its kind declares them, into the words of the block. */
 #include "proto/cook/scene.h"
 
-#include "proto/base/suggest.h"
-
 #include <string.h>
 
 typedef enum outcome {
@@ -287,30 +285,6 @@ static bool read_property(cooker *cook, cook_entity *entity, const rp_property *
     return !is_lacking && result != UNKNOWN_VARIETY;
 }
 
-/* Any key may be a renderer's, so only one that is nearly a missing property is worth a word. */
-static void warn_of_misspellings(cooker *cook, const rp_kind *kind, const cook_row *row)
-{
-    json_cursor cursor = json_enter(row->properties);
-    for (bytes key, value; json_next_member(&cursor, &key, &value);) {
-        suggestion similar = {.typed = bytes_of(cook_text(cook, key))};
-        for (const rp_property *each = kind->properties; each && each->member; each++) {
-            if (*rp_property_key(each) == (*similar.typed.data | ('a' ^ 'A'))) {
-                suggest(&similar, rp_property_key(each));
-            }
-        }
-        if (similar.nearest && !cook_row_property(row, similar.nearest).data &&
-            !bytes_equal(similar.typed, similar.nearest)) {
-            cook_warn(cook, key, "is no property of this type%s", cook_hint(cook, similar.nearest));
-        }
-    }
-    for (const rp_property *each = kind->properties; each && each->member; each++) {
-        bytes stray = json_member(row->object, rp_property_key(each));
-        if (row->is_nested && stray.data) {
-            cook_warn(cook, stray, "is ignored here; move it into \"props\"");
-        }
-    }
-}
-
 bool cook_properties(cooker *cook, const rp_kind *kind, cook_entity *entity)
 {
     /* Varieties come first: the rest of an entity that is skipped for one is not ours to check. */
@@ -325,8 +299,6 @@ bool cook_properties(cooker *cook, const rp_kind *kind, cook_entity *entity)
             is_whole &= read_property(cook, entity, each);
         }
     }
-    if (cook->want_warnings) {
-        warn_of_misspellings(cook, kind, entity->row);
-    }
+    cook_warn_of_other_properties(cook, kind, entity->row);
     return is_whole;
 }

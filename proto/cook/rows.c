@@ -1,7 +1,7 @@
 /* Reads entity rows and expands prefab instances in place. */
-#include "proto/cook/rows.h"
+#include "proto/cook/scene.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -26,6 +26,18 @@ enum {
 
 static const char *const row_keys[ROW_KEY_COUNT] = {
     "type", "id", "at", "yaw", "name", "props", "components", "physicalMaterial"};
+
+/* What an instance's row may hold, in the form in which a game declares its own types. */
+static const rp_kind instance_kind = {
+    .type = "prefab",
+    .properties = (const rp_property[]){{.member = "prefab"}, {.member = "overrides"}, {0}}};
+
+static const char *const prefab_keys[] = {"entities", NULL};
+
+typedef struct override_list {
+    cook_override *first;
+    size_t count;
+} override_list;
 
 typedef struct expansion {
     cooker *cook;
@@ -150,81 +162,95 @@ static bool read_row(cooker *cook, cook_row *row)
     return place_row(cook, row, values[ROW_AT], values[ROW_YAW]);
 }
 
-/* The row that one part of an override's path addresses. Older levels go by names, where a row with
- * none answers to "#" and its index; newer ones go by ids, and by names if no id matches. */
-static bytes find_addressed(expansion *expand, bytes rows, const char *part)
+/* Older levels address a row by its name, and one with no name by "#" and its index. Newer ones go
+ * by ids, and by names if no id matches. */
+static void index_rows(expansion *expand, bytes rows)
 {
-    bytes by_name = {0};
+    cooker *cook = expand->cook;
+    cook_index names =
+        expand->version < FIRST_VERSION_WITH_IDS ? COOK_INDEX_ROW_IDS : COOK_INDEX_ROW_NAMES;
     json_cursor cursor = json_enter(rows);
     size_t index = 0;
     for (bytes row; json_next_item(&cursor, &row); index++) {
-        bytes name = json_member(row, "name");
-        char number[sizeof "#18446744073709551615"];
-        snprintf(number, sizeof number, "#%zu", index);
-        bool is_named = json_is_set(name) ? json_string_is(name, part) : strcmp(number, part) == 0;
-        if (json_string_is(json_member(row, "id"), part) ||
-            (is_named && expand->version < FIRST_VERSION_WITH_IDS)) {
-            return row;
+        const char *id = cook_text(cook, json_member(row, "id"));
+        bytes name_value = json_member(row, "name");
+        const char *name = json_is_set(name_value) ? cook_text(cook, name_value)
+                                                   : cook_format(cook, "#%zu", index);
+        if (id) {
+            cook_index_add(cook, COOK_INDEX_ROW_IDS, rows, id, row);
         }
-        by_name = is_named && !by_name.data ? row : by_name;
+        if (name) {
+            cook_index_add(cook, names, rows, name, row);
+        }
     }
-    return by_name;
 }
 
-static cook_override **append_override(cooker *cook, cook_override **tail, cook_override override)
+/* The row that one part of an override's path addresses. */
+static bytes find_addressed(expansion *expand, bytes rows, const char *part)
 {
-    *tail = cook_allocate(cook, sizeof **tail);
-    if (!*tail) {
-        return tail;
+    if (cook_index_begin(expand->cook, rows, "rows")) {
+        index_rows(expand, rows);
     }
-    **tail = override;
-    (*tail)->next = NULL;
-    return &(*tail)->next;
+    bytes row = cook_index_find(expand->cook, COOK_INDEX_ROW_IDS, rows, part);
+    return row.data ? row : cook_index_find(expand->cook, COOK_INDEX_ROW_NAMES, rows, part);
 }
 
 /* Takes an override one part further along its path, into a prefab's rows. */
-static cook_override **pass_on(expansion *expand, cook_override **tail, cook_override override,
-                               bytes rows)
+static void pass_on(expansion *expand, cook_override override, bytes rows, buffer *gathered)
 {
     size_t size = strcspn(override.path, "/");
     const char *part = cook_format(expand->cook, "%.*s", (int)size, override.path);
     override.row = find_addressed(expand, rows, part).data;
     override.path += size + (override.path[size] == '/');
-    if (!override.row) {
+    override.order = gathered->size;
+    if (override.row) {
+        buffer_append(gathered, &override, sizeof override);
+    } else {
         cook_warn(expand->cook, override.key, "the prefab has no entity \"%s\" to change", part);
-        return tail;
     }
-    return append_override(expand->cook, tail, override);
 }
 
-/* The overrides for an instance's rows: those from further out, then its own. */
-static cook_override *gather_overrides(expansion *expand, const cook_row *instance,
-                                       const cook_override *outer, bytes rows)
+static int compare_overrides(const void *left, const void *right)
+{
+    const cook_override *a = left;
+    const cook_override *b = right;
+    if (a->row != b->row) {
+        return a->row < b->row ? -1 : 1;
+    }
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* The overrides for an instance's rows, in the order of the rows. For one row, those from further
+ * out come before the instance's own. */
+static override_list gather_overrides(expansion *expand, const cook_row *instance, bytes rows)
 {
     cooker *cook = expand->cook;
-    cook_override *gathered = NULL;
-    cook_override **tail = &gathered;
-    for (; outer; outer = outer->next) {
-        if (outer->row == instance->object.data && *outer->path) {
-            tail = pass_on(expand, tail, *outer, rows);
-        }
+    buffer gathered = {0};
+    for (const cook_override *outer = instance->inner_overrides; outer; outer = outer->next) {
+        pass_on(expand, *outer, rows, &gathered);
     }
     bytes own = cook_typed(cook, cook_row_property(instance, "overrides"), JSON_OBJECT);
     json_cursor cursor = json_enter(own);
     for (bytes key, changes; json_next_member(&cursor, &key, &changes);) {
         cook_override override = {.path = cook_text(cook, key), .key = key};
         override.changes = cook_typed(cook, changes, JSON_OBJECT);
-        tail = pass_on(expand, tail, override, rows);
+        pass_on(expand, override, rows, &gathered);
     }
-    return gathered;
+    bytes kept = cook_keep(cook, &gathered);
+    override_list list = {(void *)kept.data, kept.size / sizeof(cook_override)};
+    if (list.count > 0) {
+        qsort(list.first, list.count, sizeof *list.first, compare_overrides);
+    }
+    return list;
 }
 
 static void expand_rows(expansion *expand, bytes rows, const cook_row *instance,
-                        const cook_override *overrides);
+                        override_list overrides);
 
-static bool expand_instance(expansion *expand, const cook_row *instance, const cook_override *outer)
+static bool expand_instance(expansion *expand, const cook_row *instance)
 {
     cooker *cook = expand->cook;
+    cook_warn_of_other_properties(cook, &instance_kind, instance);
     bytes name_value = json_member(instance->properties, "prefab");
     const char *name = cook_text(cook, name_value);
     if (!name) {
@@ -239,28 +265,33 @@ static bool expand_instance(expansion *expand, const cook_row *instance, const c
     if (expand->depth == DEEPEST_PREFAB) {
         return cook_error(cook, name_value, "prefabs nest more than %d deep", DEEPEST_PREFAB);
     }
+    if (cook_index_begin(cook, prefab, "keys")) {
+        cook_warn_of_other_keys(cook, prefab, prefab_keys);
+    }
     if (prefab.data) {
         bytes rows = cook_member(cook, prefab, "entities", JSON_ARRAY);
         expand->open_prefabs[expand->depth++] = name;
-        expand_rows(expand, rows, instance, gather_overrides(expand, instance, outer, rows));
+        expand_rows(expand, rows, instance, gather_overrides(expand, instance, rows));
         expand->depth--;
     }
     return true;
 }
 
-static const cook_override *overrides_of(cooker *cook, bytes object, const cook_override *all)
+/* Gives the row those at the front of the list that have reached it. */
+static void take_overrides(cook_row *row, override_list *list)
 {
-    cook_override *own = NULL;
-    for (cook_override **tail = &own; all; all = all->next) {
-        if (all->row == object.data && !*all->path) {
-            tail = append_override(cook, tail, *all);
-        }
+    cook_override **own = &row->overrides;
+    cook_override **inner = &row->inner_overrides;
+    for (; list->count > 0 && list->first->row == row->object.data; list->first++, list->count--) {
+        cook_override ***tail = *list->first->path ? &inner : &own;
+        list->first->next = NULL;
+        **tail = list->first;
+        *tail = &list->first->next;
     }
-    return own;
 }
 
 static void expand_rows(expansion *expand, bytes rows, const cook_row *instance,
-                        const cook_override *overrides)
+                        override_list overrides)
 {
     cooker *cook = expand->cook;
     json_cursor cursor = json_enter(rows);
@@ -274,16 +305,20 @@ static void expand_rows(expansion *expand, bytes rows, const cook_row *instance,
             return;
         }
         *row = (cook_row){.object = object, .instance = instance};
-        row->overrides = overrides_of(cook, object, overrides);
+        take_overrides(row, &overrides);
         if (!read_row(cook, row)) {
             continue;
         }
         if (strcmp(row->type, "prefab") == 0) {
-            expand_instance(expand, row, overrides);
-        } else {
-            *expand->tail = row;
-            expand->tail = &row->next;
+            expand_instance(expand, row);
+            continue;
         }
+        for (const cook_override *each = row->inner_overrides; each; each = each->next) {
+            cook_warn(cook, each->key,
+                      "is ignored, as it leads through an entity that is no prefab");
+        }
+        *expand->tail = row;
+        expand->tail = &row->next;
     }
 }
 
@@ -291,7 +326,7 @@ cook_row *cook_rows(cooker *cook, bytes entities, bytes prefabs, uint32_t versio
 {
     cook_row *first = NULL;
     expansion expand = {.cook = cook, .prefabs = prefabs, .version = version, .tail = &first};
-    expand_rows(&expand, entities, NULL, NULL);
+    expand_rows(&expand, entities, NULL, (override_list){0});
     cook->subject = NULL;
     return first;
 }

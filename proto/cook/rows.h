@@ -10,6 +10,7 @@ typedef struct cook_override {
     struct cook_override *next;
     const char *row;  /* where the JSON of the row that it has reached begins */
     const char *path; /* what is left to follow from there */
+    size_t order;     /* among those of its instance */
     bytes key;
     bytes changes;
 } cook_override;
@@ -20,8 +21,9 @@ struct cook_row {
     bytes properties; /* `props`, or the row itself */
     bool is_nested;
     bytes definition;
-    const cook_override *overrides;
-    const cook_row *instance; /* the prefab instance that it came from, if any */
+    cook_override *overrides;
+    cook_override *inner_overrides; /* on their way to the rows of this instance */
+    const cook_row *instance;       /* the prefab instance that it came from, if any */
 
     const char *type;
     const char *name; /* "" if it has none */

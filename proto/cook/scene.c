@@ -1,8 +1,6 @@
 /* Reads one level document: its envelope, its gravity, and what it must have to be played. */
 #include "proto/cook/scene.h"
 
-#include "proto/base/suggest.h"
-
 #include <string.h>
 
 enum {
@@ -26,9 +24,14 @@ enum {
     KEY_COUNT
 };
 
-static const char *const keys[KEY_COUNT] = {"format", "version",  "requires", "recipes",
-                                            "world",  "gravity",  "brushes",  "heightfield",
-                                            "lights", "entities", "prefabs",  "definitions"};
+static const char *const keys[] = {"format", "version", "requires", "recipes", "world", "gravity",
+                                   "brushes", "heightfield", "lights", "entities", "prefabs",
+                                   "definitions",
+                                   /* The rest are the client's. */
+                                   "materials", "fogColor", "fogDensity", "music", "next",
+                                   "renderSettings", "geoOrigin", "generator", "generatedBy", NULL};
+
+static const char *const world_keys[] = {"gravity", "geoOrigin", NULL};
 
 /* False for a document that is not ours to read any further. */
 static bool read_envelope(cooker *cook, const bytes *values, uint32_t *version)
@@ -65,29 +68,16 @@ static void refuse_what_is_unsupported(cooker *cook, const bytes *values)
     }
 }
 
-static void warn_of_misspellings(cooker *cook, bytes root, const bytes *values)
-{
-    json_cursor cursor = json_enter(root);
-    for (bytes key, value; cook->want_warnings && json_next_member(&cursor, &key, &value);) {
-        suggestion similar = {.typed = bytes_of(cook_text(cook, key))};
-        for (int i = 0; i < KEY_COUNT; i++) {
-            if (!values[i].data) {
-                suggest(&similar, keys[i]);
-            }
-        }
-        if (similar.nearest) {
-            cook_warn(cook, key, "is ignored%s", cook_hint(cook, similar.nearest));
-        }
-    }
-}
-
 static void write_gravity(cooker *cook, const bytes *values, uint32_t version, buffer *block)
 {
     bytes value = json_member(cook_typed(cook, values[KEY_WORLD], JSON_OBJECT), "gravity");
+    cook_warn_of_other_keys(cook, values[KEY_WORLD], world_keys);
     if (version > LAST_VERSION_WITH_BARE_GRAVITY && json_is_set(values[KEY_GRAVITY])) {
         cook_warn(cook, values[KEY_GRAVITY], "is ignored in this version; move it into \"world\"");
     } else if (!json_is_set(value)) {
         value = values[KEY_GRAVITY];
+    } else if (json_is_set(values[KEY_GRAVITY])) {
+        cook_warn(cook, values[KEY_GRAVITY], "is ignored, as \"world\" has a gravity too");
     }
     float downward = 0;
     rp_vec3 vector;
@@ -143,7 +133,7 @@ static void write_geometry(cooker *cook, const cook_scene *scene, const bytes *v
     bytes lights = values[KEY_LIGHTS];
     json_cursor cursor = json_enter(lights);
     bytes light;
-    if (!json_next_item(&cursor, &light)) {
+    if (cook->wants_advice && !json_next_item(&cursor, &light)) {
         cook_warn(cook, lights.data ? lights : root,
                   "there is nothing to see by: the level has no lights");
     }
@@ -168,7 +158,7 @@ static bool read_scene(cooker *cook, cook_scene *scene)
         return false;
     }
     refuse_what_is_unsupported(cook, values);
-    warn_of_misspellings(cook, scene->file->root, values);
+    cook_warn_of_other_keys(cook, scene->file->root, keys);
 
     buffer geometry = {0};
     write_gravity(cook, values, version, &geometry);

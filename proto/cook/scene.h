@@ -53,6 +53,14 @@ void cook_entities_write(const cook_scene *scene, buffer *block);
 /* Sets the entity's values. Returns false if the entity is to be skipped. */
 bool cook_properties(cooker *cook, const rp_kind *kind, cook_entity *entity);
 
+/* ---- ignored.c ---- */
+
+/* `known` ends with NULL, and lists the keys that are read or that only a renderer uses. */
+void cook_warn_of_other_keys(cooker *cook, bytes object, const char *const *known);
+
+/* Looks at the row, its overrides and its definition. */
+void cook_warn_of_other_properties(cooker *cook, const rp_kind *kind, const cook_row *row);
+
 /* ---- geometry.c: each appends a list to the block, and returns its length ---- */
 
 uint32_t cook_brushes(cooker *cook, bytes brushes, buffer *block);

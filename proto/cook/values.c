@@ -33,12 +33,11 @@ bytes cook_named_object(cooker *cook, bytes table, bytes name, const char *what)
     if (!text) {
         return (bytes){0};
     }
-    bytes object = json_member(table, text);
+    bytes object = cook_indexed_member(cook, table, text);
     if (!json_is_set(object)) {
         suggestion similar = {.typed = bytes_of(text)};
-        json_cursor cursor = json_enter(table);
-        for (bytes key, value;
-             cook_is_listening(cook, true) && json_next_member(&cursor, &key, &value);) {
+        json_cursor cursor = json_enter(cook_take_search(cook) ? table : (bytes){0});
+        for (bytes key, value; json_next_member(&cursor, &key, &value);) {
             suggest(&similar, cook_text(cook, key));
         }
         cook_error(cook, name, "there is no %s \"%s\"%s", what, text,

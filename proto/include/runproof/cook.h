@@ -28,7 +28,8 @@ typedef struct rp_files {
 RP_API rp_read_result rp_read_from_disk(void *context, const char *path, char **data, size_t *size,
                                         rp_error *error);
 
-/* Cooks and opens a level in one call. Returns NULL with its first error, place included. */
+/* Cooks and opens a level in one call. Returns NULL with its first error, place included. What the
+ * files hold and the level leaves out is printed on stderr as warnings; rp_cook prints nothing. */
 RP_API rp_level *rp_level_load(const rp_game *game, const char *path, const rp_files *files,
                                rp_error *error);
 

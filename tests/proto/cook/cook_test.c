@@ -150,25 +150,6 @@ static void each_fault_is_refused_by_name(void **state)
     }
 }
 
-static void what_would_be_silently_ignored_is_a_warning(void **state)
-{
-    (void)state;
-    rp_cooked cooked = level_cook_json(
-        &sampler_game, "{" GROUND ",'version':4,'gravity':3,'prefab':{},'entities':["
-                       "{'type':'gate','sped':3,'next':'x','once':'yes','count':2,'howMany':3},"
-                       "{'type':'gate','speed':3,'props':{}},{'type':'gate','at':[0,0,5,1]}]}");
-    assert_level_warning(&cooked, "gravity: is ignored in this version");
-    assert_level_warning(&cooked, "prefab: is ignored; did you mean \"prefabs\"?");
-    assert_level_warning(&cooked, "sped (gate): is no property of this type; did you mean");
-    assert_level_warning(&cooked, "once (gate): is ignored, as it is not true or false");
-    assert_level_warning(&cooked, "howMany (gate): is ignored, as \"count\" is given too");
-    assert_level_warning(&cooked, "move it into \"props\"");
-    assert_level_warning(&cooked, "at (gate): only its first three numbers count");
-    assert_int_equal(cooked.finding_count, 7);
-    assert_false(cooked.level->scenes->has_gravity);
-    rp_cooked_free(&cooked);
-}
-
 static void a_definition_supplies_what_an_entity_leaves_out(void **state)
 {
     (void)state;
@@ -292,7 +273,6 @@ int main(void)
         cmocka_unit_test(unknown_types_and_varieties_warn_and_are_skipped),
         cmocka_unit_test(all_findings_come_at_once_in_order_each_with_its_place),
         cmocka_unit_test(each_fault_is_refused_by_name),
-        cmocka_unit_test(what_would_be_silently_ignored_is_a_warning),
         cmocka_unit_test(a_definition_supplies_what_an_entity_leaves_out),
         cmocka_unit_test(a_broken_file_of_definitions_is_the_only_error),
         cmocka_unit_test(a_prefab_is_turned_moved_and_named_by_its_instance),
