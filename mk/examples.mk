@@ -18,7 +18,7 @@ slow-example_js: $(JS_EXAMPLE_PACKAGES)
 
 lint-js-example: node_modules/.package-lock.json $(JS_EXAMPLE_PACKAGES)
 	@echo $(filter examples/js/%.js,$(FILES)) | xargs -r npx tsc --noEmit --strict --checkJs \
-	    --skipLibCheck --target es2022 --module es2022 --moduleResolution bundler --types node
+	    --skipLibCheck --target es2022 --module es2022 --moduleResolution bundler --customConditions node --types node
 
 lint-dart-example:
 	@set -e; [ -n "$(DART_FILES)" ] || exit 0; dart=$$(scripts/dart); [ -n "$$dart" ] || exit 0; \
