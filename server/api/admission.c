@@ -50,8 +50,9 @@ static caller_role role_needed(http_request *request)
     return is_closed ? ROLE_BACKEND : route->needs;
 }
 
-/* Whether the caller goes first, and is not rate limited. */
-static bool is_favoured(http_request *request)
+/* Whether the caller is outside the limit on its address. Players may share an address, so a ticket
+ * has an allowance of its own; past that it counts as no ticket. */
+static bool has_own_allowance(http_request *request)
 {
     caller_role role = state_of(request)->caller.role;
 
@@ -60,6 +61,25 @@ static bool is_favoured(http_request *request)
     }
     bytes bearer = bytes_of(http_bearer(request));
     return limiter_take(service_of(request)->ticket_limiter, bearer, request->started_ns) == 0;
+}
+
+static uint64_t share_of_address(const http_request *request)
+{
+    return work_name_of_bytes(address_subscriber(&request->client));
+}
+
+static void assign_share(http_request *request)
+{
+    api_caller *caller = &state_of(request)->caller;
+
+    if (!caller->vouched) {
+        request->share = (share_holding){SHARE_UNVOUCHED, share_of_address(request)};
+    } else if (caller->role == ROLE_TICKET) {
+        request->share = (share_holding){SHARE_VOUCHED, work_name(caller->player)};
+    } else {
+        request->share = (share_holding){SHARE_KEY, work_name(caller->key)};
+    }
+    caller->share = request->share.caller;
 }
 
 /* Each check returns false once it has answered the request. */
@@ -82,7 +102,7 @@ static bool check_rate(http_request *request)
 {
     char seconds[sizeof "18446744073709551615"];
 
-    if (request->favoured || state_of(request)->route->unlimited) {
+    if (state_of(request)->route->unlimited) {
         return true;
     }
     uint64_t wait_ns = limiter_take(service_of(request)->address_limiter,
@@ -91,6 +111,7 @@ static bool check_rate(http_request *request)
         return true;
     }
     (void)snprintf(seconds, sizeof seconds, "%" PRIu64, (wait_ns - 1) / NS_PER_SECOND + 1);
+    request->filled_own_share = true;
     http_add_header(request, "Retry-After", seconds);
     http_answer_problem(request, REASON_RATE_LIMITED,
                         "too many requests from this address without a key");
@@ -127,14 +148,20 @@ static bool check_connections(http_request *request)
 static void decide(void *data)
 {
     http_request *request = data;
-    size_t limit = state_of(request)->route->body_limit;
+    request_state *state = state_of(request);
+    size_t limit = state->route->body_limit;
+    bool is_rate_limited = !has_own_allowance(request);
 
     if (limit == DEMO_BODY) {
         limit = verifier_settings_of(service_of(request)->verifier)->limits.upload_size;
     }
-    request->favoured = is_favoured(request);
-    if (check_token(request) && check_rate(request) && check_role(request) &&
-        check_connections(request)) {
+    state->caller.vouched &= !is_rate_limited;
+    assign_share(request);
+    if (!check_token(request) || (is_rate_limited && !check_rate(request))) {
+        return;
+    }
+    if (check_role(request) && check_connections(request)) {
+        request->is_droppable = state->route->queue == ON_REPLAY;
         http_read_body(request, limit);
     }
 }
@@ -161,9 +188,8 @@ static void ask_store(http_request *request)
     bytes subscriber = address_subscriber(&request->client);
     bool over_limit = limiter_wait_ns(service->address_limiter, subscriber, uv_hrtime()) > 0;
 
-    request->job = (work_job){authenticate, request};
-    if (!work_queue_submit(service->queues[ON_STORE], &request->job,
-                           over_limit ? WORK_LOW : WORK_HIGH)) {
+    request->job = (work_job){authenticate, request, .caller = share_of_address(request)};
+    if (!request_queue(request, ON_STORE, over_limit ? WORK_LOW : WORK_HIGH)) {
         state_of(request)->is_unchecked = true;
         decide(request);
     }

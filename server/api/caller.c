@@ -24,6 +24,7 @@ static void read_ticket(sql *db, const char *token, api_caller *caller)
 
     if (ticket_find(db, token, &held) && !held.spent && sql_now_ms(db) < held.expires_at_ms) {
         caller->role = ROLE_TICKET;
+        caller->vouched = true;
         (void)snprintf(caller->player, sizeof caller->player, "%s", held.player);
     }
 }
@@ -32,6 +33,7 @@ static void read_key(sql *db, const char *token, api_caller *caller)
 {
     caller->role = api_key_role(db, token);
     if (caller->role != ROLE_ANYONE) {
+        caller->vouched = true;
         memcpy(caller->key, token + strlen(API_KEY_PREFIX), sizeof caller->key - 1);
     }
 }
@@ -45,8 +47,12 @@ bool caller_authenticate(const api_service *service, const char *token, api_call
 {
     reason why;
 
-    *caller = (api_caller){.role = is_admin_key(service, token) ? ROLE_ADMIN : ROLE_ANYONE};
-    if (caller->role == ROLE_ADMIN || service->store == NULL) {
+    *caller = (api_caller){0};
+    if (is_admin_key(service, token)) {
+        *caller = (api_caller){.role = ROLE_ADMIN, .vouched = true};
+        return true;
+    }
+    if (service->store == NULL) {
         return true;
     }
     sql *db = store_read(service->store);

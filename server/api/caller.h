@@ -11,6 +11,10 @@ typedef struct api_caller {
     caller_role role;
     char key[API_KEY_ID_SIZE];     /* a stored key's id; empty for --admin-key and for no key */
     char player[PLAYER_NAME_SIZE]; /* whose ticket or account it is; else empty */
+    bool vouched;                  /* a key, or a ticket that was issued for one */
+    /* Stands for the caller wherever callers share something: the key, else the player whom a key
+     * vouches for, else the address, since a guest can have any number of names. */
+    uint64_t share;
 } api_caller;
 
 /* Asks the store, and so blocks. An unknown token is ROLE_ANYONE. Returns false if the store cannot

@@ -103,7 +103,9 @@ static void run_handler(void *request)
 {
     const request_state *state = state_of(request);
     exchange call = exchange_begin(request);
-    if (state->route->queue == ON_STORE && !call.service->store) {
+    if (call.request->abandoned) {
+        exchange_refuse(&call, REASON_BUSY, "the client has gone");
+    } else if (state->route->queue == ON_STORE && !call.service->store) {
         exchange_refuse(&call, REASON_NO_STORE,
                         "this service keeps no boards: it was started with --store none");
     } else {
@@ -112,16 +114,63 @@ static void run_handler(void *request)
     exchange_end(&call);
 }
 
-static void hand_over(http_request *request, service_queue queue, exchange_handler *next)
+bool request_queue(http_request *request, service_queue queue, work_priority priority)
 {
-    work_priority priority = request->favoured ? WORK_HIGH : WORK_LOW;
-    state_of(request)->handler = next;
-    request->job = (work_job){run_handler, request};
-    if (queue == ON_LOOP) {
-        mailbox_post(&request->server->mailbox, &request->job);
-    } else if (!work_queue_submit(service_of(request)->queues[queue], &request->job, priority)) {
+    work_queue *chosen = service_of(request)->queues[queue];
+    if (work_queue_submit(chosen, &request->job, priority)) {
+        return true;
+    }
+    request->filled_own_share |= work_queue_is_filled_by(chosen, request->job.caller);
+    return false;
+}
+
+static service_queue queue_for(const api_caller *caller, service_queue queue)
+{
+    return queue == ON_REPLAY && !caller->vouched ? ON_BACKGROUND : queue;
+}
+
+static void queue_or_refuse(http_request *request, service_queue queue)
+{
+    const api_caller *caller = &state_of(request)->caller;
+    if (!request_queue(request, queue_for(caller, queue), caller->vouched ? WORK_HIGH : WORK_LOW)) {
         http_answer_problem(request, REASON_BUSY, "the queue is full; try again shortly");
     }
+}
+
+static void hand_over(http_request *request, service_queue queue, exchange_handler *next)
+{
+    request_state *state = state_of(request);
+    state->handler = next;
+    request->job = (work_job){
+        .run = run_handler,
+        .data = request,
+        .group = queue == ON_DECODE && state->caller.vouched,
+        .caller = state->caller.share,
+        .size = request->body.size,
+        .abandoned = &request->abandoned,
+    };
+    if (queue == ON_LOOP) {
+        mailbox_post(&request->server->mailbox, &request->job);
+    } else {
+        queue_or_refuse(request, queue);
+    }
+}
+
+bool exchange_join_game(exchange *call, const char *game)
+{
+    call->request->job.group = work_name(game);
+    return work_queue_join(call->service->queues[queue_for(call->caller, ON_REPLAY)],
+                           call->request->job.group);
+}
+
+void exchange_wait_for_game(exchange *call)
+{
+    queue_or_refuse(exchange_keep(call), ON_REPLAY);
+}
+
+const atomic_bool *exchange_abandoned(const exchange *call)
+{
+    return &call->request->abandoned;
 }
 
 void request_dispatch(http_request *request)
@@ -154,6 +203,21 @@ bool exchange_refuse(exchange *call, reason_code code, const char *format, ...)
 bool exchange_refuse_for(exchange *call, const reason *why)
 {
     return exchange_refuse(call, why->code, "%s", why->message);
+}
+
+const char *exchange_declared(const exchange *call, char text[DECLARED_SIZE])
+{
+    const char *type = http_header(call->request, "content-type");
+    const char *encoding = http_header(call->request, "content-encoding");
+    if (type && encoding) {
+        snprintf(text, DECLARED_SIZE, "Content-Type: %.*s and Content-Encoding: %s",
+                 (int)strcspn(type, ";"), type, encoding);
+    } else if (type) {
+        snprintf(text, DECLARED_SIZE, "Content-Type: %.*s", (int)strcspn(type, ";"), type);
+    } else if (encoding) {
+        snprintf(text, DECLARED_SIZE, "Content-Encoding: %s", encoding);
+    }
+    return type || encoding ? text : NULL;
 }
 
 bool exchange_has_key(const exchange *call)

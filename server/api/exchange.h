@@ -7,6 +7,10 @@
 #include "server/api/caller.h"
 #include "server/boards/board.h"
 
+enum {
+    DECLARED_SIZE = 160
+};
+
 typedef struct exchange {
     http_request *request; /* NULL once the handler has kept it or moved it */
     api_service *service;
@@ -31,6 +35,14 @@ void exchange_end(exchange *call);
 /* Hands the request to `next` on a queue, at its caller's priority. If the queue is full, the
  * request is answered with 503. No transaction may be open. */
 void exchange_move(exchange *call, service_queue queue, exchange_handler *next);
+
+/* For a handler ON_REPLAY that has learnt its demo's game. If that game has no thread free, the
+ * first returns false, and the handler calls the second to be run again when it has. */
+bool exchange_join_game(exchange *call, const char *game);
+void exchange_wait_for_game(exchange *call);
+
+/* Becomes true if the client of a route ON_REPLAY goes away. */
+const atomic_bool *exchange_abandoned(const exchange *call);
 
 /* Memory in which one handler leaves its work for the next: `size` zeroed bytes at the first call,
  * or NULL if there are none, and the same bytes at later ones. It is freed with the request. */
@@ -59,6 +71,9 @@ bool exchange_player(exchange *call, const char *name);
 /* A whole number in the query; `out` is left alone if it is absent or empty. */
 bool exchange_number(exchange *call, const char *name, int64_t least, int64_t most, int64_t *out);
 bool exchange_limit(exchange *call, int64_t *limit);
+
+/* The type and encoding that the request declares for its body, for a message; NULL if neither. */
+const char *exchange_declared(const exchange *call, char text[DECLARED_SIZE]);
 
 /* A value in the query, or NULL if it is absent or empty. */
 const char *exchange_query(const exchange *call, const char *name);

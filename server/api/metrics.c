@@ -218,13 +218,14 @@ static void write_load(buffer *out, const api_service *service)
 
     describe(out, "runproof_queue_depth", "gauge", "Jobs that wait for a thread.");
     buffer_printf(out, "runproof_queue_depth{lane=\"replay\"} %zu\n",
-                  work_queue_waiting(service->queues[ON_REPLAY]));
+                  work_queue_waiting(service->queues[ON_REPLAY]) +
+                      work_queue_waiting(service->queues[ON_BACKGROUND]));
     buffer_printf(out, "runproof_queue_depth{lane=\"decode\"} %zu\n",
                   work_queue_waiting(service->queues[ON_DECODE]));
     buffer_printf(out, "runproof_queue_depth{lane=\"store\"} %zu\n",
                   work_queue_waiting(service->queues[ON_STORE]));
     write_single(out, "runproof_queue_capacity", "gauge",
-                 "Jobs that may wait in a queue with a key, and as many without.",
+                 "Jobs of one game that may wait with a key, and as many without.",
                  (uint64_t)service->settings.queue);
     describe(out, "runproof_runners", "gauge", "Runner processes.");
     buffer_printf(out, "runproof_runners{state=\"busy\"} %" PRIu64 "\n", runners.busy);

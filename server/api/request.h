@@ -32,6 +32,10 @@ void request_admit(http_request *request);
 /* exchange.c: runs the route's handler on the route's queue. */
 void request_dispatch(http_request *request);
 
+/* Queues the request's `job`. If there is no room it returns false, and notes whose doing that is.
+ */
+bool request_queue(http_request *request, service_queue queue, work_priority priority);
+
 /* warnings.c: adds to a JSON answer a warning for each query parameter that was ignored. */
 void request_add_warnings(http_request *request, buffer *json);
 

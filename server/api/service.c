@@ -10,6 +10,11 @@
 
 enum {
     LOG_QUEUE = 8192,
+    /* Threads for the replays of other games, while those of some are slow. */
+    SPARE_REPLAYS_PER_JOB = 3,
+    SPARE_REPLAYS = 4,
+    /* The part of the memory that the waiting uploads of one game may hold. */
+    GAME_MEMORY_DIVISOR = 4,
     /* Enough to submit a run, retry, and ask how it went. A ticket that is used more than this is
      * treated as no ticket by the rate limit and the queues, since guests get tickets for nothing.
      */
@@ -45,17 +50,38 @@ static bool open_server(api_service *service)
     return service->server != NULL;
 }
 
+static work_limits limits_of(const api_service *service, service_queue queue)
+{
+    const verifier_settings *replays = verifier_settings_of(service->verifier);
+    work_limits limits = {.threads = replays->jobs, .capacity = (size_t)service->settings.queue};
+
+    switch (queue) {
+    case ON_REPLAY:
+    case ON_BACKGROUND:
+        limits.spare_threads = SPARE_REPLAYS_PER_JOB * replays->jobs + SPARE_REPLAYS;
+        limits.group_size =
+            replays->memory_size / GAME_MEMORY_DIVISOR / (queue == ON_REPLAY ? 1 : 2);
+        limits.callers_overtake = queue == ON_BACKGROUND;
+        return limits;
+    case ON_DECODE:
+        limits.spare_threads = replays->jobs; /* callers with and without a key are two groups */
+        return limits;
+    case ON_STORE:
+        limits.threads = (int)service->settings.store_threads;
+        return limits;
+    case ON_LOG:
+        return (work_limits){.threads = 1, .capacity = LOG_QUEUE};
+    default:
+        limits.threads = 1;
+        return limits;
+    }
+}
+
 static bool open_queues(api_service *service)
 {
-    int jobs = verifier_settings_of(service->verifier)->jobs;
-    const int threads[QUEUE_COUNT] = {
-        [ON_REPLAY] = jobs, [ON_DECODE] = jobs, [ON_STORE] = (int)service->settings.store_threads,
-        [ON_CATALOG] = 1,   [ON_LOG] = 1,
-    };
-
     for (service_queue each = ON_LOOP + 1; each < QUEUE_COUNT; each++) {
-        size_t capacity = each == ON_LOG ? LOG_QUEUE : (size_t)service->settings.queue;
-        service->queues[each] = work_queue_open(threads[each], capacity);
+        work_limits limits = limits_of(service, each);
+        service->queues[each] = work_queue_open(&limits);
         if (service->queues[each] == NULL) {
             return false;
         }

@@ -12,8 +12,9 @@
 
 /* Each queue has threads of its own, so that none waits for another and the loop for nothing. */
 typedef enum service_queue {
-    ON_LOOP,    /* no queue: for handlers that never wait */
-    ON_REPLAY,  /* for those that replay */
+    ON_LOOP,       /* no queue: for handlers that never wait */
+    ON_REPLAY,     /* for those that replay */
+    ON_BACKGROUND, /* takes ON_REPLAY's place for callers whom no key vouches for */
     ON_DECODE,  /* for those that read a demo, and must wait neither for replays nor in the store */
     ON_STORE,   /* for those that need the store; without one, their routes answer `no_store` */
     ON_CATALOG, /* warming and reloading, which may take seconds */

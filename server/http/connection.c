@@ -32,6 +32,7 @@ void connection_close(http_connection *connection)
     }
     if (connection->stage == STAGE_AWAY) {
         connection->request->connection = NULL;
+        connection->request->abandoned = connection->request->is_droppable;
     } else if (connection->request != NULL) {
         request_release(connection->request);
     }
@@ -48,7 +49,9 @@ static void on_timeout(uv_timer_t *timer)
     http_connection *connection = timer->data;
     size_t unsent_size = uv_stream_get_write_queue_size(connection_stream(connection));
 
-    if (connection->stage == STAGE_AWAY) {
+    if (connection->stage == STAGE_AWAY && connection->request->is_droppable) {
+        connection_check_presence(connection);
+    } else if (connection->stage == STAGE_AWAY) {
         connection_send(connection, &connection->request->fallback);
     } else if (connection->request != NULL) {
         connection_cut_short(connection, REASON_TIMEOUT, "the request arrived too slowly");

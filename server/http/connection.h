@@ -8,6 +8,7 @@
 
 enum {
     LINGER_SILENCE_MS = 2000,
+    PRESENCE_CHECK_MS = 25,
     STOP_GRACE_MS = 100
 };
 
@@ -47,7 +48,8 @@ struct http_connection {
     uv_shutdown_t shutdown;
     buffer head;
     http_response response;
-    size_t response_held;
+    share_holding response_share;
+    size_t early_size; /* of the next response, sent ahead by connection_check_presence */
     size_t unsent_size;
 };
 
@@ -94,6 +96,9 @@ void connection_answer(http_connection *connection);
 /* Answers a request that was not read to its end, and closes. A refusal that it has already stands.
  */
 void connection_cut_short(http_connection *connection, reason_code code, const char *detail);
+
+/* Closes the connection if its client, which has ended its input, has gone altogether. */
+void connection_check_presence(http_connection *connection);
 
 void connection_forget_response(http_connection *connection);
 

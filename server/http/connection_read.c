@@ -51,6 +51,7 @@ static void begin_body(http_connection *connection)
                         http_header(request, "expect") != NULL;
 
     request->is_decided = true;
+    request->held_up_ns = uv_hrtime() - request->arrived_ns;
     connection_enter(connection, STAGE_BODY, connection_read_timeout_ms(connection));
     connection->last = connection->surplus;
     connection->draining = request->response.status != 0;
@@ -92,7 +93,7 @@ static bool read_event(http_connection *connection, bytes *input)
             connection_answer(connection);
         } else {
             go_away(connection);
-            request->whole_ns = uv_hrtime();
+            request->arrived_ns = uv_hrtime() - request->held_up_ns;
             connection->server->hooks.on_body(request);
         }
         break;
@@ -133,6 +134,8 @@ static void end_input(http_connection *connection)
         connection_cut_short(connection, REASON_MALFORMED, "the connection ended inside a request");
     } else if (is_reading(connection) || connection->stage == STAGE_LINGERING) {
         connection_close(connection);
+    } else if (connection->stage == STAGE_AWAY && connection->request->is_droppable) {
+        connection_enter(connection, STAGE_AWAY, PRESENCE_CHECK_MS);
     }
 }
 

@@ -11,10 +11,7 @@ enum {
 
 void connection_forget_response(http_connection *connection)
 {
-    if (connection->response_held > 0) {
-        budget_give(connection->server->limits.memory, connection->response_held);
-        connection->response_held = 0;
-    }
+    shares_give(&connection->server->shares, &connection->response_share);
     response_free(&connection->response);
     buffer_free(&connection->head);
 }
@@ -43,7 +40,7 @@ static void on_written(uv_write_t *write, int status)
 }
 
 /* A client that reads slowly keeps a large response in memory, so those count as uploads do. */
-static void hold_response(http_connection *connection, const http_request *request)
+static void hold_response(http_connection *connection, http_request *request)
 {
     http_response *response = &connection->response;
     size_t size = response->owned.size;
@@ -51,9 +48,8 @@ static void hold_response(http_connection *connection, const http_request *reque
     if (size <= UNCOUNTED_RESPONSE_LIMIT || strcmp(request->head.method, "GET") != 0) {
         return;
     }
-    if (budget_take(connection->server->limits.memory, size)) {
-        connection->response_held = size;
-    } else {
+    connection->response_share = (share_holding){request->share.kind, request->share.caller};
+    if (!request_take_memory(request, &connection->response_share, size)) {
         response_free(response);
         response_set_problem(response, STATUS_UNAVAILABLE, REASON_BUSY,
                              "too many downloads are in flight");
@@ -74,8 +70,11 @@ void connection_send(http_connection *connection, http_response *response)
     response_write_head(&connection->head, request, &connection->response, connection->last);
 
     bytes body = head_only ? (bytes){0} : connection->response.body;
-    uv_buf_t parts[] = {{.base = connection->head.data, .len = connection->head.size},
-                        {.base = (char *)body.data, .len = body.size}};
+    size_t early_size = connection->head.failed ? 0 : connection->early_size;
+    uv_buf_t parts[] = {
+        {.base = connection->head.data + early_size, .len = connection->head.size - early_size},
+        {.base = (char *)body.data, .len = body.size}};
+    connection->early_size = 0;
     request->sent_status = connection->response.status;
     request->sent_size = body.size;
     request->sent_ns = uv_hrtime();
@@ -102,6 +101,29 @@ void connection_cut_short(http_connection *connection, reason_code code, const c
     }
     connection->last = true;
     connection_answer(connection);
+}
+
+/* A client that has closed only its sending side still wants its answer, and looks the same as one
+ * that has gone until something is written to it. So the answer's first byte, which is always the
+ * same, is sent ahead; a client that has gone replies with a reset. */
+void connection_check_presence(http_connection *connection)
+{
+    static char first_byte[] = "H";
+    uv_buf_t text = uv_buf_init(first_byte, 1);
+    uv_os_fd_t descriptor = -1;
+    int error = 0;
+    socklen_t size = sizeof error;
+
+    if (connection->early_size == 0 && uv_try_write(connection_stream(connection), &text, 1) == 1) {
+        connection->early_size = 1;
+    }
+    uv_fileno((uv_handle_t *)&connection->socket, &descriptor);
+    getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
+    if (error != 0) {
+        connection_close(connection);
+    } else {
+        connection_enter(connection, STAGE_AWAY, PRESENCE_CHECK_MS);
+    }
 }
 
 void connection_arm_fallback(void *data)

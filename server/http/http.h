@@ -30,7 +30,9 @@ const char *http_query(const http_request *request, const char *name);     /* NU
 const char *http_header(const http_request *request, const char *name);    /* NULL if absent */
 const char *http_bearer(const http_request *request);                      /* NULL if absent */
 bytes http_body(const http_request *request);
-int64_t http_waited_ms(const http_request *request); /* since its last byte arrived */
+
+/* The time since the request arrived. No wait of the server's counts as part of its arriving. */
+int64_t http_waited_ms(const http_request *request);
 
 /* Moves on to the query's next name and value, in the order sent. `*name` starts as NULL. */
 bool http_next_query(const http_request *request, const char **name, const char **value);

@@ -27,11 +27,7 @@ http_request *request_create(http_server *server, http_connection *connection,
 
 static void drop_body(http_request *request)
 {
-    if (request->body_held > 0) {
-        budget_give(request->server->limits.memory, request->body_held);
-        request->server->anonymous_body_size -= request->favoured ? 0 : request->body_held;
-        request->body_held = 0;
-    }
+    shares_give(&request->server->shares, &request->share);
     buffer_free(&request->body);
 }
 
@@ -57,21 +53,12 @@ void request_release(http_request *request)
     free(request);
 }
 
-/* Callers without a key share a quarter of the budget, so that they cannot crowd out those with
- * one. A body that is alone may have more, or a small budget would never admit it. */
-static bool take_memory(http_request *request, size_t size)
+bool request_take_memory(http_request *request, share_holding *holding, size_t size)
 {
-    http_server *server = request->server;
-    size_t share = server->limits.memory_size / 4;
-    bool crowded = server->anonymous_body_size + size > share &&
-                   server->anonymous_body_size > request->body_held;
+    share_outcome outcome = shares_take(&request->server->shares, holding, size);
 
-    if ((crowded && !request->favoured) || !budget_take(server->limits.memory, size)) {
-        return false;
-    }
-    server->anonymous_body_size += request->favoured ? 0 : size;
-    request->body_held += size;
-    return true;
+    request->filled_own_share |= outcome == SHARE_OWN_FULL;
+    return outcome == SHARE_TAKEN;
 }
 
 void request_take_body(http_request *request, bytes piece)
@@ -82,14 +69,15 @@ void request_take_body(http_request *request, bytes piece)
     if (piece.size > request->body_limit - request->body.size) {
         request_refuse(request, REASON_TOO_LARGE, "the body is over the limit of %zu bytes",
                        request->body_limit);
-    } else if (take_memory(request, piece.size)) {
+    } else if (request_take_memory(request, &request->share, piece.size)) {
         buffer_append(&request->body, piece.data, piece.size);
         if (!request->body.failed) {
             return;
         }
         request_refuse(request, REASON_BUSY, "out of memory");
     } else {
-        request_refuse(request, REASON_BUSY, "too many uploads are in flight; try again shortly");
+        request_refuse(request, REASON_BUSY, "too many uploads%s are in flight; try again shortly",
+                       request->filled_own_share ? " of yours" : "");
     }
     drop_body(request);
 }
@@ -112,6 +100,7 @@ bool request_take_head(http_request *request)
     const char *trusted = request->server->limits.trusted_header;
 
     request->has_head = true;
+    request->arrived_ns = uv_hrtime();
     take_id(request);
     if (trusted != NULL && http_header(request, trusted) != NULL) {
         address_read_forwarded(http_header(request, trusted), &request->client);
@@ -171,7 +160,7 @@ bytes http_body(const http_request *request)
 
 int64_t http_waited_ms(const http_request *request)
 {
-    return (int64_t)((uv_hrtime() - request->whole_ns) / NS_PER_MS);
+    return (int64_t)((uv_hrtime() - request->arrived_ns) / NS_PER_MS);
 }
 
 void http_note(http_request *request, const char *key, const char *text)

@@ -18,7 +18,10 @@ struct http_request {
     http_server *server;
     http_connection *connection; /* NULL once the client has gone, or has had its answer */
     uint64_t started_ns;
-    uint64_t whole_ns; /* when its body ended */
+    /* When its last byte would have arrived, had the server's user not been asked about the head.
+     */
+    uint64_t arrived_ns;
+    uint64_t held_up_ns; /* for how long the user had the head */
     char id[REQUEST_ID_SIZE];
     client_address client;
 
@@ -32,10 +35,12 @@ struct http_request {
     /* The user sets these when it has the head. */
     const char *pattern;   /* that the path matches */
     buffer common_headers; /* whole lines, for whichever response is sent */
-    bool favoured;         /* its body may use all of the memory */
+    share_holding share;   /* whose memory its body and its answer count as */
+    bool is_droppable;     /* its work is of no use once the client has gone; it has no fallback */
 
     size_t body_limit;
-    size_t body_held; /* taken from the memory budget */
+    bool filled_own_share; /* it was refused for what its own caller holds or has sent */
+    atomic_bool abandoned; /* it is droppable, and the client has gone; for any thread */
 
     work_job job;
     http_response response; /* its status is 0 until there is one */
@@ -68,6 +73,9 @@ void request_refuse_as(http_request *request, int status, reason_code code, cons
 
 /* Reads the target of a head that is whole. Returns false once it has refused the request. */
 bool request_take_head(http_request *request);
+
+/* As shares_take, and sets `filled_own_share`. */
+bool request_take_memory(http_request *request, share_holding *holding, size_t size);
 
 /* Keeps a piece of the body, or refuses the request if it is too long or memory is short. */
 void request_take_body(http_request *request, bytes piece);

@@ -21,6 +21,8 @@ http_server *http_server_open(const http_limits *limits, const http_hooks *hooks
     server->user = user;
     server->hooks = *hooks;
     server->limits = *limits;
+    server->shares.memory = limits->memory;
+    server->shares.total = limits->memory_size;
     TAILQ_INIT(&server->connections);
     randombytes_buf(&server->next_request_id, sizeof server->next_request_id);
     uv_tcp_init(&server->loop, &server->listener);

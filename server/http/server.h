@@ -3,9 +3,9 @@
 #ifndef SERVER_HTTP_SERVER_H
 #define SERVER_HTTP_SERVER_H
 
-#include "proto/base/budget.h"
 #include "server/http/http.h"
 #include "server/http/mailbox.h"
+#include "server/http/shares.h"
 
 #include <sys/queue.h>
 
@@ -50,8 +50,8 @@ typedef struct http_server {
     bool stopping;
     TAILQ_HEAD(, http_connection) connections; /* the longest silent first */
     int64_t connection_count;
-    size_t request_count;       /* begun and not yet released */
-    size_t anonymous_body_size; /* of the requests that are not `favoured` */
+    size_t request_count; /* begun and not yet released */
+    memory_shares shares;
     uint64_t next_request_id;
     time_t date_second;
     char date[DATE_SIZE];

@@ -67,13 +67,13 @@ test('--require-key closes /v1/verify', async (t) => {
   assert.equal((await verify(service, heldDemo(), keyed)).status, 200);
 });
 
-test('a full queue answers 503, keyed work goes first, and the store carries on', async (t) => {
+test('a full queue answers 503, keyed work does not wait, and the store carries on', async (t) => {
   const service = await serveHeld(t, ['--jobs', '1', '--queue', '2']);
   const depth = () => metric(service, 'runproof_queue_depth{lane="replay"}');
   service.hold();
   const answers = [verify(service, heldDemo(0))];
   await eventually(() => service.started().length === 1);
-  for (const headers of [{}, madeUp, keyed]) {
+  for (const headers of [{}, madeUp]) {
     answers.push(verify(service, heldDemo(answers.length), headers));
     await eventually(async () => (await depth()) === answers.length - 1);
   }
@@ -83,6 +83,8 @@ test('a full queue answers 503, keyed work goes first, and the store carries on'
   for (const path of ['/healthz', '/readyz', '/v1/games', '/v1/boards']) {
     assert.equal((await call(service, path)).status, 200, path);
   }
+  answers.push(verify(service, heldDemo(3), keyed));
+  await eventually(() => service.started().length === 2);
   service.release();
   for (const answer of await Promise.all(answers)) {
     assert.equal(answer.json.verdict, 'verified');
