@@ -1,0 +1,75 @@
+/* One pass of the game's `state` function. It always captures the words. If it is named it also
+ * captures the shape, and may first write each value back from a source. */
+#ifndef KITS_C_IO_H
+#define KITS_C_IO_H
+
+#include "kits/c/src/capture.h"
+#include "proto/json/read.h"
+
+typedef enum source_kind {
+    SOURCE_NONE,
+    SOURCE_WORDS,    /* every value, from the words of an earlier capture */
+    SOURCE_SNAPSHOT, /* every value, from a snapshot */
+    SOURCE_POKE      /* the value whose token has the number `target`, from JSON */
+} source_kind;
+
+typedef struct state_source {
+    source_kind kind;
+    bytes data;
+    size_t target;
+} state_source;
+
+/* The first pass over a game fills this in, and later ones must agree with it. */
+typedef struct section_names {
+    size_t count;
+    char names[RPK_MAX_SECTIONS][RPK_MAX_NAME + 1];
+} section_names;
+
+typedef struct open_container {
+    int kind;
+    size_t number; /* of its token */
+    size_t items;
+    size_t declared_items; /* of a list */
+    bytes json;            /* its part of a snapshot that is being written back */
+    json_cursor cursor;
+} open_container;
+
+struct rpk_io {
+    rpk_io_room room;
+    capture *state;
+    section_names *sections;
+    bool learns_sections;
+    bool may_hold_nan;
+
+    state_source source;
+    buffer blob; /* the bytes last written back */
+    size_t token_count;
+    int depth;
+    open_container *open; /* the snapshot itself, and then each container up to `depth` */
+
+    reason *why;
+    bool has_failed;
+    size_t failed_token;
+};
+
+/* Runs the game's `state`. A refusal's message begins with the path of the value at fault. Its code
+ * is `bad_input`, or `busy` for lack of memory. `source` is NULL for a capture without names, which
+ * is fast but names no path, and may refuse a very large double as if it were NaN. */
+bool io_run(const rpk_game *game, void *world, const state_source *source, section_names *sections,
+            capture *state, reason *why);
+
+/* Notes the first failure of a pass and returns false. The message follows the token's path as the
+ * rest of a sentence. io_fail blames the newest token. */
+bool io_fail_at(rpk_io *io, size_t token, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define io_fail(io, ...) io_fail_at(io, (io)->token_count, __VA_ARGS__)
+
+/* Adds `count` words to the capture and returns them to be filled in, or NULL. */
+uint32_t *io_add_words(rpk_io *io, size_t count);
+
+/* Each gives what the source has for the newest token, or returns false to leave that alone. */
+bool source_number(rpk_io *io, const char *name, rpk_type type, uint64_t *bits);
+bool source_blob(rpk_io *io, const char *name, int kind);
+bool source_container(rpk_io *io, const char *name, open_container *container);
+
+#endif

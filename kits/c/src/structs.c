@@ -1,0 +1,129 @@
+/* A game's own structs and arrays. Where their bytes are already the state's words, a pass that
+ * needs no names copies them whole. */
+#include "kits/c/src/io.h"
+#include "kits/c/src/number.h"
+
+enum {
+    MOST_COPIED_WORDS = 64, /* in one struct */
+    /* Words are copied four at a time, which compilers turn into vector code. */
+    BLOCK_WORDS = 4,
+    MAGNITUDE_BITS = 0x7fffffff,
+    /* A float above this is NaN. The high word of a double above it is NaN, or at least 2^1017. */
+    FLOAT_INFINITY = 0x7f800000
+};
+
+/* For each word of a struct, MAGNITUDE_BITS if it holds a float's exponent, and otherwise 0. */
+typedef struct float_masks {
+    size_t count;
+    int32_t masks[MOST_COPIED_WORDS * BLOCK_WORDS];
+} float_masks;
+
+static bool add_mask(float_masks *floats, rpk_type type, size_t size)
+{
+    if (size < WORD_SIZE || size != number_size(type) || floats->count + 2 > MOST_COPIED_WORDS) {
+        return false;
+    }
+    if (size > WORD_SIZE) {
+        floats->masks[floats->count++] = 0;
+    }
+    floats->masks[floats->count++] = type == RPK_F32 || type == RPK_F64 ? MAGNITUDE_BITS : 0;
+    return true;
+}
+
+/* Returns false unless the fields follow each other in whole words. */
+static bool add_masks(float_masks *floats, const rpk_field *fields, size_t offset)
+{
+    for (const rpk_field *field = fields; field->name; field++) {
+        if (offset + field->offset != floats->count * WORD_SIZE) {
+            return false;
+        }
+        bool is_added = field->fields ? add_masks(floats, field->fields, offset + field->offset)
+                                      : add_mask(floats, field->type, field->size);
+        if (!is_added) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void copy_items(rpk_io *io, const char *items, size_t count, float_masks *floats)
+{
+    size_t total = count * floats->count;
+    uint32_t *words = io_add_words(io, total);
+    if (!words) {
+        return;
+    }
+    size_t period = floats->count * BLOCK_WORDS;
+    for (size_t i = floats->count; i < period; i++) {
+        floats->masks[i] = floats->masks[i - floats->count];
+    }
+    int32_t suspects[BLOCK_WORDS] = {0};
+    size_t done = 0;
+    size_t phase = 0;
+    for (; total - done >= BLOCK_WORDS; done += BLOCK_WORDS) {
+        int32_t block[BLOCK_WORDS];
+        memcpy(block, items + done * WORD_SIZE, sizeof block);
+        memcpy(words + done, block, sizeof block);
+        for (size_t i = 0; i < BLOCK_WORDS; i++) {
+            suspects[i] |= -((block[i] & floats->masks[phase + i]) > FLOAT_INFINITY);
+        }
+        phase = phase + BLOCK_WORDS < period ? phase + BLOCK_WORDS : 0;
+    }
+    bool is_suspect = suspects[0] | suspects[1] | suspects[2] | suspects[3];
+    for (; done < total; done++) {
+        memcpy(words + done, items + done * WORD_SIZE, WORD_SIZE);
+        is_suspect |= ((int32_t)words[done] & floats->masks[phase++]) > FLOAT_INFINITY;
+    }
+    io->may_hold_nan |= is_suspect;
+}
+
+bool rpk_struct(rpk_io *io, const char *name, void *data, const rpk_field *fields)
+{
+    bool is_written = false;
+    rpk_group(io, name);
+    for (const rpk_field *field = fields; field->name; field++) {
+        char *member = (char *)data + field->offset;
+        if (field->fields) {
+            is_written |= rpk_struct(io, field->name, member, field->fields);
+        } else if (field->size == number_size(field->type)) {
+            is_written |= rpk_value(io, field->name, field->type, member, field->min, field->max);
+        } else {
+            io_fail(io, "is followed by \"%s\", whose %zu bytes do not fit the type in its table",
+                    field->name, field->size);
+        }
+    }
+    rpk_end(io);
+    return is_written;
+}
+
+bool rpk_structs(rpk_io *io, void *items, size_t count, size_t size, const rpk_field *fields)
+{
+    float_masks floats;
+    floats.count = 0;
+    if (!io->room.wants_names && add_masks(&floats, fields, 0) &&
+        floats.count * WORD_SIZE == size) {
+        copy_items(io, items, count, &floats);
+        return false;
+    }
+    bool is_written = false;
+    for (size_t i = 0; i < count; i++) {
+        is_written |= rpk_struct(io, NULL, (char *)items + i * size, fields);
+    }
+    return is_written;
+}
+
+bool rpk_numbers(rpk_io *io, void *items, size_t count, rpk_type type)
+{
+    size_t size = number_size(type);
+    float_masks floats;
+    floats.count = 0;
+    if (!io->room.wants_names && add_mask(&floats, type, size)) {
+        copy_items(io, items, count, &floats);
+        return false;
+    }
+    bool is_written = false;
+    for (size_t i = 0; i < count; i++) {
+        is_written |= rpk_value(io, NULL, type, (char *)items + i * size, 0, 0);
+    }
+    return is_written;
+}
