@@ -13,6 +13,8 @@
 
 /* In the order of the help. X(name) stands for `const cli_command name_command`. */
 #define COMMANDS(X)                                      \
+    /* A new game. */                                    \
+    X(init)                                              \
     /* Judging demos, and reading or respelling them. */ \
     X(verify)                                            \
     X(inspect)                                           \
