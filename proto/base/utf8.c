@@ -6,6 +6,15 @@ static bool is_continuation(char byte)
     return ((uint8_t)byte & 0xc0) == 0x80;
 }
 
+static uint32_t code_point_at(const char *at, size_t size)
+{
+    uint32_t code_point = (uint8_t)at[0] & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        code_point = code_point << 6 | ((uint8_t)at[i] & 0x3f);
+    }
+    return code_point;
+}
+
 size_t utf8_character_size(const char *at, const char *end)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -17,13 +26,12 @@ size_t utf8_character_size(const char *at, const char *end)
     if (lead < 0xc0 || lead > 0xf4 || (size_t)(end - at) < size) {
         return 0;
     }
-    uint32_t code_point = lead & (0x7fU >> size);
     for (size_t i = 1; i < size; i++) {
         if (!is_continuation(at[i])) {
             return 0;
         }
-        code_point = code_point << 6 | ((uint8_t)at[i] & 0x3f);
     }
+    uint32_t code_point = code_point_at(at, size);
     bool is_surrogate = code_point >= 0xd800 && code_point <= 0xdfff;
     return code_point < smallest[size] || code_point > 0x10ffff || is_surrogate ? 0 : size;
 }
@@ -68,6 +76,21 @@ static bool is_control(const char *character)
     return lead < ' ' || lead == 0x7f || (lead == 0xc2 && (uint8_t)character[1] < 0xa0);
 }
 
+/* Characters that reorder the text around them, break the line, or show as nothing. Joiners are
+ * left alone, as emoji and several scripts need them. */
+static bool misleads(uint32_t code_point)
+{
+    static const uint32_t ranges[][2] = {{0x00ad, 0x00ad}, {0x061c, 0x061c}, {0x200b, 0x200b},
+                                         {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2060, 0x206f},
+                                         {0xfeff, 0xfeff}, {0xfff9, 0xfffb}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges && code_point >= ranges[i][0]; i++) {
+        if (code_point <= ranges[i][1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void utf8_append_printable(buffer *out, bytes text)
 {
     for (size_t i = 0; i < text.size;) {
@@ -75,10 +98,12 @@ void utf8_append_printable(buffer *out, bytes text)
         size_t size = utf8_character_size(at, text.data + text.size);
         if (size == 0 || is_control(at)) {
             buffer_printf(out, "\\x%02x", (uint8_t)*at);
-            i++;
+            size = 1;
+        } else if (size > 1 && misleads(code_point_at(at, size))) {
+            buffer_printf(out, "\\u%04x", (unsigned)code_point_at(at, size));
         } else {
             buffer_append(out, at, size);
-            i += size;
         }
+        i += size;
     }
 }

@@ -20,7 +20,8 @@ size_t utf8_encode(uint32_t code_point, char out[UTF8_LONGEST]);
 /* The longest beginning of `text` that is at most `limit` bytes and splits no character. */
 bytes utf8_cut(bytes text, size_t limit);
 
-/* Appends `text` with control characters, and bytes that are not UTF-8, shown as \xNN. */
+/* Appends `text` with control characters, and bytes that are not UTF-8, shown as \xNN, and
+ * characters that reorder or hide text, such as U+202E, as \uNNNN. */
 void utf8_append_printable(buffer *out, bytes text);
 
 #endif

@@ -176,6 +176,7 @@ bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *recordi
     if (json_type_of(value) != JSON_OBJECT) {
         return refuse(why, REASON_MALFORMED, "checkpoints: expected an object");
     }
+    recording->checkpoints.json = value;
     bytes member[KEY_COUNT];
     json_members(value, keys, member, KEY_COUNT);
     int64_t every = 0;
@@ -192,7 +193,8 @@ bool demo_read_checkpoints(bytes value, const demo_limits *limits, demo *recordi
     checkpoints->steps = member[STEPS];
     checkpoints->digests = member[DIGESTS];
     checkpoints->trail_text = member[TRAIL];
-    checkpoints->sections = json_is_set(member[SECTIONS]) ? member[SECTIONS] : (bytes){0};
+    bool has_sections = json_is_set(member[SECTIONS]) && !json_is_empty(member[SECTIONS]);
+    checkpoints->sections = has_sections ? member[SECTIONS] : (bytes){0};
     return count_digests(checkpoints, limits->checkpoints, why) &&
            (!json_is_set(member[TRAIL]) ||
             read_low_bits(member[TRAIL], "checkpoints.trail", recording->steps, &checkpoints->trail,

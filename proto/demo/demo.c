@@ -1,6 +1,7 @@
 /* Reads a demo's envelope, labels and tape. The inputs themselves are the game's to read. */
 #include "proto/demo/demo.h"
 
+#include "proto/base/utf8.h"
 #include "proto/demo/checkpoints.h"
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
@@ -17,6 +18,7 @@ const demo_limits demo_default_limits = {.upload_size = 16 << 20,
 
 enum {
     LONGEST_LABEL = 4096,
+    QUOTED_SIZE = 16,
     NEWEST_FLUTTER3D_TAPE = 2
 };
 
@@ -33,6 +35,7 @@ enum {
     X(TAPE, "tape")                      \
     X(CHECKPOINTS, "checkpoints")        \
     X(CLAIM, "claim")                    \
+    X(SEALED, "sealed")                  \
     X(RUN, "run")                        \
     X(SIMULATION, "simulation")          \
     X(REQUIRES, "requires")              \
@@ -63,18 +66,21 @@ static bool expected(reason *why, const char *path, bytes found, const char *wha
                   found.data == NULL ? "missing; " : "", what);
 }
 
-bool demo_could_begin(bytes head)
+/* Past white space, byte-order marks and the zeros of UTF-16, which the scan refuses by name. */
+static size_t skip_lead(bytes text)
 {
-    if (compression_of(head) != COMPRESSION_NONE) {
-        return true;
-    }
-    /* White space, byte-order marks and the zeros of UTF-16, which the scan refuses by name. */
     static const char lead[] = " \t\r\n\xef\xbb\xbf\xff\xfe";
     size_t at = 0;
-    while (at < head.size && memchr(lead, head.data[at], sizeof lead) != NULL) {
+    while (at < text.size && memchr(lead, text.data[at], sizeof lead) != NULL) {
         at++;
     }
-    return at < head.size && head.data[at] == '{';
+    return at;
+}
+
+bool demo_could_begin(bytes head)
+{
+    size_t at = skip_lead(head);
+    return compression_of(head) != COMPRESSION_NONE || (at < head.size && head.data[at] == '{');
 }
 
 static bool read_envelope(const bytes *member, demo *recording, reason *why)
@@ -150,17 +156,10 @@ static bool read_object(const bytes *member, key which, bytes *out, reason *why)
         *out = member[which];
         return true;
     }
-    return !json_is_set(member[which]) || expected(why, keys[which], member[which], "an object");
-}
-
-static bool read_seed(bytes value, demo *recording, reason *why)
-{
-    int64_t seed = 0;
-    bool fits = json_read_integer(value, 0, UINT32_MAX, &seed);
-    recording->seed = (uint32_t)seed;
-    /* flutter3d takes any number or none, as its `run` holds the generator's state. */
-    return fits || recording->format == DEMO_FLUTTER3D ||
-           expected(why, "tape.seed", value, "a whole number from 0 to 4294967295");
+    /* Lua writes an empty table as a list. */
+    bool is_absent =
+        !json_is_set(member[which]) || (which == KEY_CLAIM && json_is_empty(member[which]));
+    return is_absent || expected(why, keys[which], member[which], "an object");
 }
 
 /* Counts no further than one past `limit`. */
@@ -198,35 +197,29 @@ static bool read_length(bytes frames, bytes declared, uint32_t limit, demo *reco
 
 static bool read_tape(bytes tape, const demo_limits *limits, demo *recording, reason *why)
 {
-    enum {
-        SEED,
-        FRAMES,
-        PACKED,
-        STEPS,
-        VERSION,
-        COUNT
-    };
-    static const char *const names[COUNT] = {"seed", "frames", "packed", "steps", "version"};
     if (json_type_of(tape) != JSON_OBJECT) {
         return expected(why, keys[KEY_TAPE], tape, "an object");
     }
-    bytes member[COUNT];
-    json_members(tape, names, member, COUNT);
+    tape_members members = tape_members_of(tape);
     recording->tape = tape;
-    recording->packed = json_is_set(member[PACKED]);
-    recording->frames = json_is_set(member[FRAMES]) ? member[FRAMES] : (bytes){0};
+    recording->packed = json_is_set(members.packed);
+    recording->frames = json_is_set(members.frames) ? members.frames : (bytes){0};
     if (recording->packed && recording->frames.data != NULL) {
         return refuse(why, REASON_MALFORMED, "tape: has both frames and packed; give one of them");
     }
     int64_t version = 0;
     if (recording->format == DEMO_FLUTTER3D &&
-        json_read_integer(member[VERSION], NEWEST_FLUTTER3D_TAPE + 1, INT32_MAX, &version)) {
+        json_read_integer(json_member(tape, "version"), NEWEST_FLUTTER3D_TAPE + 1, INT32_MAX,
+                          &version)) {
         return refuse(why, REASON_UNSUPPORTED_VERSION,
                       "tape.version: is %" PRId64 ", and the newest that this runproof reads is %d",
                       version, NEWEST_FLUTTER3D_TAPE);
     }
-    return read_seed(member[SEED], recording, why) &&
-           read_length(recording->frames, member[STEPS], limits->steps, recording, why);
+    int64_t seed = 0;
+    recording->has_seed = json_read_integer(members.seed, 0, UINT32_MAX, &seed);
+    recording->seed = (uint32_t)seed;
+    recording->spelling = tape_spelling_of(&members);
+    return read_length(recording->frames, members.steps_text, limits->steps, recording, why);
 }
 
 static bool changes_the_simulation(bytes loop_changes)
@@ -285,20 +278,47 @@ static bool read_flutter3d(const bytes *member, demo *recording, reason *why)
             expected(why, keys[KEY_RUN], recording->start, "a snapshot"));
 }
 
+static bool refuse_as_no_demo(const demo *recording, reason *why)
+{
+    buffer beginning = {0};
+    utf8_append_printable(&beginning, utf8_cut(recording->content.text, QUOTED_SIZE));
+    bool is_compressed = recording->compression != COMPRESSION_NONE;
+    refuse(why, REASON_MALFORMED,
+           "this is no demo: %s%s%sit begins with \"%s\". A demo is a JSON object, plain or "
+           "compressed once with zstd or gzip; send its own bytes, not a form or base64",
+           is_compressed ? "inside its " : "",
+           is_compressed ? compression_name(recording->compression) : "", is_compressed ? " " : "",
+           beginning.size > 0 ? beginning.data : "");
+    buffer_free(&beginning);
+    return false;
+}
+
+/* The scan has better words for text that is blank, in UTF-16 or begins with a comment. */
+static bool is_plainly_no_json(bytes text)
+{
+    size_t at = skip_lead(text);
+    return at < text.size && text.data[at] != '{' && text.data[at] != '/';
+}
+
 static bool read_document(const demo_limits *limits, demo *recording, reason *why)
 {
     if (json_type_of(recording->root) != JSON_OBJECT) {
         recording->foreign = true;
-        return refuse(why, REASON_MALFORMED, "1:1: a demo is a JSON object");
+        return refuse_as_no_demo(recording, why);
     }
     bytes member[KEY_COUNT];
     json_members(recording->root, keys, member, KEY_COUNT);
-    return read_envelope(member, recording, why) && read_labels(member, recording, why) &&
-           (recording->format == DEMO_FLUTTER3D
-                ? read_flutter3d(member, recording, why)
-                : read_object(member, KEY_START, &recording->start, why)) &&
-           read_object(member, KEY_CLAIM, &recording->claim, why) &&
-           read_tape(member[KEY_TAPE], limits, recording, why) &&
+    if (!read_envelope(member, recording, why) || !read_labels(member, recording, why)) {
+        return false;
+    }
+    json_read_bool(member[KEY_SEALED], &recording->sealed);
+    bool has_start = recording->format == DEMO_FLUTTER3D
+                         ? read_flutter3d(member, recording, why)
+                         : read_object(member, KEY_START, &recording->start, why);
+    if (!has_start || !read_object(member, KEY_CLAIM, &recording->claim, why)) {
+        return false;
+    }
+    return read_tape(member[KEY_TAPE], limits, recording, why) &&
            demo_read_checkpoints(member[KEY_CHECKPOINTS], limits, recording, why);
 }
 
@@ -314,7 +334,8 @@ bool demo_read(bytes upload, const demo_limits *limits, demo *out, reason *why)
     }
     if (!json_scan(out->content.text, limits->depth, &out->root, why)) {
         out->foreign = out->compression != COMPRESSION_NONE && !demo_could_begin(out->content.text);
-        return false;
+        out->root = (bytes){0};
+        return is_plainly_no_json(out->content.text) && refuse_as_no_demo(out, why);
     }
     return read_document(limits, out, why);
 }

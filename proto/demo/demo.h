@@ -4,6 +4,7 @@
 #define PROTO_DEMO_DEMO_H
 
 #include "proto/base/compression.h"
+#include "proto/demo/tape.h"
 
 enum {
     DEMO_NAME_SIZE = 129, /* a game, a version or a level hash; a longer one is malformed */
@@ -32,6 +33,7 @@ typedef struct demo_labels {
 } demo_labels;
 
 typedef struct demo_checkpoints {
+    bytes json;     /* the whole object, or absent */
     uint32_t every; /* 0 if the demo has no checkpoints */
     uint32_t count;
     bytes steps;      /* JSON list */
@@ -62,10 +64,13 @@ typedef struct demo {
     bytes tape;
     bytes frames; /* the tape's list of frames, if it is spelled that way */
     bool packed;
+    tape_spelling spelling;
+    bool has_seed; /* tape.seed is a whole number that fits `seed`; a game may have others */
     uint32_t seed;
     uint32_t steps;
     demo_checkpoints checkpoints;
     bytes claim;
+    bool sealed;             /* its digests are a runner's own, taken by `runproof seal` */
     const char *unsupported; /* names a flutter3d feature that cannot be replayed, or NULL */
 } demo;
 
@@ -79,6 +84,10 @@ bool demo_read(bytes upload, const demo_limits *limits, demo *out, reason *why);
 /* Whether a demo that was read can be verified: no unsupported feature, and every checkpoint there.
  */
 bool demo_check(const demo *recording, reason *why);
+
+/* Adds a warning, as warnings_add does, for each key that was probably meant as a known one. The
+ * demo may be one that demo_read refused. */
+void demo_find_warnings(const demo *recording, buffer *warnings);
 
 /* The step of checkpoint `index`, from 0, in a demo that passed demo_check. */
 uint32_t demo_checkpoint_step(const demo *recording, uint32_t index);

@@ -1,41 +1,52 @@
-/* Reads a tape in either spelling. Frames are packed as they are read, so a replay has one kind of
- * tape to play. */
+/* Reads a tape in any spelling. Frames and tracks are packed as they are read, so a replay has one
+ * kind of tape to play. */
 #include "proto/demo/tape.h"
-#include "proto/json/read.h"
+#include "proto/json/write.h"
 
 typedef struct frame_reader {
     const rp_game *game;
+    buffer *warnings;
+    uint32_t step;
+    bool warned_of_action;
+    bool warned_of_key;
     rp_frame frame;
     buffer call_data[RP_MAX_FRAME_CALLS];
 } frame_reader;
 
-static uint32_t find_action(const rp_game *game, bytes name)
+static uint32_t find_action(frame_reader *reader, bytes name)
 {
     char text[RP_MAX_NAME + 1];
-    return json_read_text(name, text, sizeof text) ? rp_action_find(game, text) : RP_NOWHERE;
+    bool fits = json_read_text(name, text, sizeof text);
+    uint32_t action = fits ? rp_action_find(reader->game, text) : RP_NOWHERE;
+    if (action == RP_NOWHERE && !reader->warned_of_action) {
+        warnings_add(reader->warnings, "step %u: the game ignores the unknown action %.*s",
+                     reader->step, (int)name.size, name.data);
+        reader->warned_of_action = true;
+    }
+    return action;
 }
 
-static bool read_actions(const rp_game *game, bytes list, uint32_t *actions)
+static bool read_actions(frame_reader *reader, bytes list, uint32_t *actions)
 {
     json_cursor cursor = json_enter(list);
     for (bytes name; json_next_item(&cursor, &name);) {
         if (json_type_of(name) != JSON_STRING) {
             return false;
         }
-        uint32_t action = find_action(game, name);
+        uint32_t action = find_action(reader, name);
         *actions |= action != RP_NOWHERE ? 1u << action : 0;
     }
-    return json_type_of(list) == JSON_ARRAY;
+    return json_type_of(list) == JSON_ARRAY || json_is_empty(list);
 }
 
 static bool read_pressed(frame_reader *reader, bytes value)
 {
-    return read_actions(reader->game, value, &reader->frame.pressed);
+    return read_actions(reader, value, &reader->frame.pressed);
 }
 
 static bool read_released(frame_reader *reader, bytes value)
 {
-    return read_actions(reader->game, value, &reader->frame.released);
+    return read_actions(reader, value, &reader->frame.released);
 }
 
 static bool read_move_x(frame_reader *reader, bytes value)
@@ -77,13 +88,13 @@ static bool read_values(frame_reader *reader, bytes object)
         if (!json_read_float(value, &strength)) {
             return false;
         }
-        uint32_t action = find_action(reader->game, name);
+        uint32_t action = find_action(reader, name);
         if (action != RP_NOWHERE) {
             reader->frame.valued |= 1u << action;
             reader->frame.values[action] = strength;
         }
     }
-    return json_type_of(object) == JSON_OBJECT;
+    return json_type_of(object) == JSON_OBJECT || json_is_empty(object);
 }
 
 static bool read_call(frame_reader *reader, bytes item)
@@ -114,7 +125,7 @@ static bool read_calls(frame_reader *reader, bytes list)
             return false;
         }
     }
-    return json_type_of(list) == JSON_ARRAY;
+    return json_type_of(list) == JSON_ARRAY || json_is_empty(list);
 }
 
 static const struct frame_key {
@@ -142,16 +153,22 @@ static bool ran_out_of_memory(const frame_reader *reader)
 
 static bool read_frame(frame_reader *reader, bytes object, uint32_t index, reason *why)
 {
-    if (json_type_of(object) != JSON_OBJECT) {
+    if (json_type_of(object) != JSON_OBJECT && !json_is_empty(object)) {
         return refuse(why, REASON_BAD_INPUT, "step %u: tape.frames[%u] is not an object", index + 1,
                       index);
     }
     reader->frame = (rp_frame){0};
+    reader->step = index + 1;
     json_cursor cursor = json_enter(object);
     for (bytes name, value; json_next_member(&cursor, &name, &value);) {
         const struct frame_key *key = frame_keys;
         while (key->name != NULL && !json_string_is(name, key->name)) {
             key++;
+        }
+        if (key->name == NULL && !reader->warned_of_key) {
+            warnings_add(reader->warnings, "step %u: the game ignores the unknown key %.*s",
+                         reader->step, (int)name.size, name.data);
+            reader->warned_of_key = true;
         }
         if (key->name != NULL && json_is_set(value) && !key->read(reader, value)) {
             return ran_out_of_memory(reader)
@@ -172,7 +189,7 @@ static bool read_frames(bytes frames, const rp_game *game, parsed_tape *out, rea
     if (out->writer == NULL) {
         return refuse_out_of_memory(why);
     }
-    frame_reader reader = {game};
+    frame_reader reader = {game, &out->warnings};
     json_cursor cursor = json_enter(frames);
     bool read = true;
     bytes frame;
@@ -187,50 +204,81 @@ static bool read_frames(bytes frames, const rp_game *game, parsed_tape *out, rea
     return read;
 }
 
-static bool read_packed(bytes packed, bytes steps, parsed_tape *out, reason *why)
+static bool read_packed(const tape_members *members, parsed_tape *out, reason *why)
 {
-    int64_t count;
-    if (!json_read_integer(steps, 0, UINT32_MAX, &count)) {
-        return refuse(why, REASON_MALFORMED, "tape.steps: expected the number of steps");
-    }
-    if (!json_read_base64(packed, &out->packed)) {
+    if (!json_read_base64(members->packed, &out->packed)) {
         return out->packed.failed ? refuse_out_of_memory(why)
                                   : refuse(why, REASON_MALFORMED, "tape.packed: expected base64");
     }
-    out->tape.steps = (uint32_t)count;
+    out->tape.steps = members->steps;
     out->tape.packed = (const uint8_t *)out->packed.data;
     out->tape.size = out->packed.size;
     return true;
 }
 
+static void warn_of_packed_actions(const rp_game *game, parsed_tape *parsed)
+{
+    rp_tape_reader reader;
+    uint32_t count = rp_tape_open(&reader, &parsed->tape, NULL, NULL) ? reader.action_count : 0;
+    for (uint32_t action = 0; action < count; action++) {
+        if (rp_action_find(game, reader.action_names[action]) == RP_NOWHERE) {
+            warnings_add(&parsed->warnings,
+                         "tape.packed: the game ignores the unknown action \"%s\"",
+                         reader.action_names[action]);
+        }
+    }
+}
+
+static bool read_tracks(const tape_members *members, const rp_game *game, parsed_tape *out,
+                        reason *why)
+{
+    out->writer = rp_tape_writer_create(game, out->tape.seed);
+    if (out->writer == NULL) {
+        return refuse_out_of_memory(why);
+    }
+    bool read = tracks_write_frames(members->tracks, members->steps, game, out->writer, why);
+    out->tape = rp_tape_written(out->writer);
+    return read;
+}
+
 bool tape_read(bytes json, const rp_game *game, parsed_tape *out, reason *why)
 {
-    enum {
-        SEED,
-        STEPS,
-        PACKED,
-        FRAMES,
-        COUNT
-    };
-    static const char *const names[COUNT] = {"seed", "steps", "packed", "frames"};
-    bytes members[COUNT];
-    json_members(json, names, members, COUNT);
-
-    int64_t seed = 0;
-    if (json_is_set(members[SEED]) && !json_read_integer(members[SEED], 0, UINT32_MAX, &seed)) {
-        return refuse(why, REASON_MALFORMED, "tape.seed: expected an integer from 0 to 4294967295");
+    tape_members members = tape_members_of(json);
+    int64_t number = 0;
+    if (json_is_set(members.seed) && !json_read_integer(members.seed, 0, UINT32_MAX, &number)) {
+        return refuse(why, REASON_MALFORMED,
+                      "tape.seed: expected a whole number from 0 to 4294967295");
     }
-    out->tape.seed = (uint32_t)seed;
-    if (json_is_set(members[PACKED]) == json_is_set(members[FRAMES])) {
-        return refuse(why, REASON_MALFORMED, "tape: expected either \"frames\" or \"packed\"");
+    out->tape.seed = (uint32_t)number;
+    bool has_frames = json_is_set(members.frames);
+    bool is_packed = json_is_set(members.packed);
+    if (has_frames ? is_packed : !is_packed && !json_is_set(members.tracks)) {
+        return refuse(why, REASON_MALFORMED,
+                      "tape: expected one of \"frames\", \"packed\" and \"tracks\"");
     }
-    return json_is_set(members[PACKED]) ? read_packed(members[PACKED], members[STEPS], out, why)
-                                        : read_frames(members[FRAMES], game, out, why);
+    if (json_is_set(members.tracks) && (has_frames || is_packed)) {
+        warnings_add(&out->warnings, "tape.tracks is ignored beside frames or packed");
+    }
+    if (has_frames) {
+        return read_frames(members.frames, game, out, why);
+    }
+    if (!json_read_integer(members.steps_text, 0, UINT32_MAX, &number)) {
+        return refuse(why, REASON_MALFORMED, "tape.steps: expected the number of steps");
+    }
+    if (!is_packed) {
+        return read_tracks(&members, game, out, why);
+    }
+    if (!read_packed(&members, out, why)) {
+        return false;
+    }
+    warn_of_packed_actions(game, out);
+    return true;
 }
 
 void parsed_tape_free(parsed_tape *parsed)
 {
     buffer_free(&parsed->packed);
+    buffer_free(&parsed->warnings);
     rp_tape_writer_destroy(parsed->writer);
     *parsed = (parsed_tape){0};
 }

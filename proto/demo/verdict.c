@@ -8,7 +8,8 @@ const char *verdict_kind_name(verdict_kind kind)
     static const char *const names[VERDICT_KIND_COUNT] = {[VERDICT_ERROR] = "error",
                                                           [VERDICT_REJECTED] = "rejected",
                                                           [VERDICT_DIVERGED] = "diverged",
-                                                          [VERDICT_VERIFIED] = "verified"};
+                                                          [VERDICT_VERIFIED] = "verified",
+                                                          [VERDICT_REPLAYED] = "replayed"};
     return names[kind];
 }
 
@@ -90,6 +91,9 @@ void verdict_write_members(buffer *out, const verdict *outcome)
     write_known_text(out, "platform", labels->platform);
     write_known_text(out, "buildStamp", labels->build_stamp);
     write_known_text(out, "demoHash", outcome->demo_hash);
+    if (outcome->sealed) {
+        json_write_bool(out, "sealed", true);
+    }
     if (outcome->steps > 0) {
         json_write_integer(out, "steps", outcome->steps);
     }
@@ -99,6 +103,7 @@ void verdict_write_members(buffer *out, const verdict *outcome)
     if (outcome->kind == VERDICT_DIVERGED) {
         write_divergence(out, &outcome->divergence);
     }
+    warnings_write(out, &outcome->warnings);
 }
 
 void verdict_write(buffer *out, const char *key, const verdict *outcome)
@@ -112,6 +117,7 @@ void verdict_free(verdict *outcome)
 {
     buffer_free(&outcome->result.json);
     buffer_free(&outcome->previous_result);
+    buffer_free(&outcome->warnings);
     buffer_free(&outcome->divergence.claimed);
     buffer_free(&outcome->divergence.computed);
     buffer_free(&outcome->divergence.sections);

@@ -9,11 +9,14 @@ typedef enum verdict_kind {
     VERDICT_REJECTED,
     VERDICT_DIVERGED,
     VERDICT_VERIFIED,
+    VERDICT_REPLAYED, /* an imported replay that played, and had no digests to compare */
     VERDICT_KIND_COUNT
 } verdict_kind;
 
 enum {
     VERDICT_HASH_SIZE = 65, /* 256 bits in hex */
+    VERDICT_FINGERPRINTS = 2,
+    VERDICT_FINGERPRINT_SIZE = 33,
     VERDICT_STATE_SIZE = 32,
     VERDICT_NO_END = -1
 };
@@ -42,16 +45,23 @@ typedef struct verdict {
     demo_labels labels; /* game, version and level hash are the catalog's once they are found */
     char demo_hash[VERDICT_HASH_SIZE];
     bool foreign; /* rejected as plainly not a demo */
+    bool sealed;
+    bool has_seed; /* as in a demo */
     uint32_t seed;
     uint32_t steps;
     uint32_t checked_through;
     double steps_per_second;
     bool fresh;
     verdict_result result;
-    char fingerprint[VERDICT_HASH_SIZE]; /* what the player did, whatever its spelling */
+    /* Of the inputs, and of what they did to the game; each with the level and the result. A run is
+     * a copy of another if either is the same. Empty if there was too little play to tell players
+     * apart, or if nobody asked. */
+    char fingerprints[VERDICT_FINGERPRINTS][VERDICT_FINGERPRINT_SIZE];
+    char fingerprint[VERDICT_HASH_SIZE]; /* the one that release 1.0.0 stored */
     bool knows_input_changes;
     double input_changes_per_second;
     divergence divergence; /* of `diverged` */
+    buffer warnings;       /* as warnings_add keeps them */
 
     /* Of a replay under another version than the recorded one. */
     char as_version[DEMO_NAME_SIZE];

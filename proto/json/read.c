@@ -90,6 +90,16 @@ static bytes inside(bytes value)
     return (bytes){value.data + 1, value.size - 2};
 }
 
+bool json_is_empty(bytes value)
+{
+    json_type type = json_type_of(value);
+    if (type != JSON_ARRAY && type != JSON_OBJECT) {
+        return false;
+    }
+    const char *last = value.data + value.size - 1;
+    return json_skip_space(value.data + 1, last) == last;
+}
+
 json_cursor json_enter(bytes container)
 {
     json_type type = json_type_of(container);

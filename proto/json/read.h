@@ -16,7 +16,8 @@ typedef enum json_type {
 } json_type;
 
 json_type json_type_of(bytes value);
-bool json_is_set(bytes value); /* neither absent nor null */
+bool json_is_set(bytes value);   /* neither absent nor null */
+bool json_is_empty(bytes value); /* [] or {}, which Lua and PHP do not tell apart */
 
 /* Walks an array or an object:
  *     json_cursor cursor = json_enter(list);

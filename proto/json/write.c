@@ -1,4 +1,4 @@
-/* Writes compact JSON, and lays it out for a person. Numbers are in json_number.c. */
+/* Writes compact JSON, and lays it out for a person. Numbers are in number.c. */
 #include "proto/json/write.h"
 
 #include "proto/base/base64.h"
@@ -207,4 +207,33 @@ static void indent_value(buffer *out, bytes value, int depth)
 void json_indent(buffer *out, bytes value)
 {
     indent_value(out, value, 0);
+}
+
+void warnings_add(buffer *warnings, const char *format, ...)
+{
+    enum {
+        LONGEST_WARNING = 300,
+        LARGEST_LIST = 2048
+    };
+    if (warnings->size >= LARGEST_LIST) {
+        return;
+    }
+    buffer text = {0};
+    va_list values;
+    va_start(values, format);
+    buffer_vprintf(&text, format, values);
+    va_end(values);
+    json_write_string(warnings, NULL, utf8_cut(buffer_bytes(&text), LONGEST_WARNING));
+    warnings->failed |= text.failed;
+    buffer_free(&text);
+}
+
+void warnings_write(buffer *out, const buffer *warnings)
+{
+    out->failed |= warnings->failed;
+    if (warnings->size > 0) {
+        json_begin_array(out, "warnings");
+        buffer_append(out, warnings->data, warnings->size);
+        json_end_array(out);
+    }
 }

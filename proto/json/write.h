@@ -28,6 +28,13 @@ void json_write_hex64(buffer *out, const char *key, uint64_t value); /* 16 lower
 /* A value that is JSON already, copied with its line breaks blanked. */
 void json_write_raw(buffer *out, const char *key, bytes value);
 
+/* Adds a sentence to a list of warnings, which starts as {0} and then holds JSON strings with
+ * commas between. Those past the first 2 KiB are left out. */
+void warnings_add(buffer *warnings, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Writes the member "warnings", unless there are none. */
+void warnings_write(buffer *out, const buffer *warnings);
+
 /* Appends `value` laid out for a person: indented, with short lists of numbers on one line. */
 void json_indent(buffer *out, bytes value);
 

@@ -10,19 +10,35 @@
 #include <unistd.h>
 
 static const int allowed_calls[] = {
-    SCMP_SYS(read),         SCMP_SYS(write),          SCMP_SYS(readv),
-    SCMP_SYS(writev),       SCMP_SYS(pread64),        SCMP_SYS(lseek),
-    SCMP_SYS(_llseek),      SCMP_SYS(close),          SCMP_SYS(fstat),
-    SCMP_SYS(newfstatat),   SCMP_SYS(fstatat64),      SCMP_SYS(statx),
-    SCMP_SYS(brk),          SCMP_SYS(mmap),           SCMP_SYS(mmap2),
-    SCMP_SYS(mremap),       SCMP_SYS(munmap),         SCMP_SYS(mprotect),
-    SCMP_SYS(madvise),      SCMP_SYS(futex),          SCMP_SYS(getrandom),
-    SCMP_SYS(getpid),       SCMP_SYS(gettid),         SCMP_SYS(clock_gettime),
-    SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn),
-    SCMP_SYS(exit),         SCMP_SYS(exit_group),     SCMP_SYS(restart_syscall),
-    SCMP_SYS(stat),         SCMP_SYS(getcwd),         SCMP_SYS(access),
-    SCMP_SYS(faccessat),
+    SCMP_SYS(read),         SCMP_SYS(write),
+    SCMP_SYS(readv),        SCMP_SYS(writev),
+    SCMP_SYS(pread64),      SCMP_SYS(lseek),
+    SCMP_SYS(_llseek),      SCMP_SYS(close),
+    SCMP_SYS(fstat),        SCMP_SYS(newfstatat),
+    SCMP_SYS(fstatat64),    SCMP_SYS(statx),
+    SCMP_SYS(brk),          SCMP_SYS(mmap),
+    SCMP_SYS(mmap2),        SCMP_SYS(mremap),
+    SCMP_SYS(munmap),       SCMP_SYS(mprotect),
+    SCMP_SYS(madvise),      SCMP_SYS(futex),
+    SCMP_SYS(getrandom),    SCMP_SYS(getpid),
+    SCMP_SYS(gettid),       SCMP_SYS(clock_gettime),
+    SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask),
+    SCMP_SYS(rt_sigreturn), SCMP_SYS(exit),
+    SCMP_SYS(exit_group),   SCMP_SYS(restart_syscall),
+    SCMP_SYS(stat),         SCMP_SYS(getcwd),
+    SCMP_SYS(access),       SCMP_SYS(faccessat),
+    SCMP_SYS(faccessat2),   SCMP_SYS(getdents64),
+    SCMP_SYS(readlink),     SCMP_SYS(readlinkat),
+    SCMP_SYS(lstat),        SCMP_SYS(stat64),
+    SCMP_SYS(fstat64),      SCMP_SYS(lstat64),
+    SCMP_SYS(fadvise64),    SCMP_SYS(dup),
+    SCMP_SYS(getuid),       SCMP_SYS(geteuid),
+    SCMP_SYS(getgid),       SCMP_SYS(getegid),
+    SCMP_SYS(sysinfo),      SCMP_SYS(gettimeofday),
 };
+
+/* What fdopen and fdopendir ask of a descriptor. Others could have signals sent to any process. */
+static const int allowed_fcntl_commands[] = {F_GETFL, F_GETFD, F_SETFD};
 
 #define WRITING_FLAGS (O_ACCMODE | O_CREAT | O_TRUNC)
 
@@ -44,6 +60,13 @@ static bool add_rules(scmp_filter_ctx filter)
 {
     for (size_t i = 0; i < sizeof allowed_calls / sizeof *allowed_calls; i++) {
         if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, allowed_calls[i], 0) != 0) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < sizeof allowed_fcntl_commands / sizeof *allowed_fcntl_commands; i++) {
+        struct scmp_arg_cmp command = SCMP_A1(SCMP_CMP_EQ, (scmp_datum_t)allowed_fcntl_commands[i]);
+        if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, command) != 0 ||
+            seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl64), 1, command) != 0) {
             return false;
         }
     }

@@ -72,7 +72,8 @@ static bool serve(warm_levels *levels)
 {
     buffer input = {0};
     buffer reply = {0};
-    bool working = write_all(bytes_of("{\"protocol\":1}\n"));
+    write_greeting(levels->game, &reply);
+    bool working = !reply.failed && write_all(buffer_bytes(&reply));
     for (size_t size; working && (size = read_line(&input)) > 0; drop_line(&input, size)) {
         bytes line = {input.data, size};
         if (is_blank(line)) {

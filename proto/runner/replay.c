@@ -7,12 +7,28 @@
 #include "proto/json/write.h"
 #include "proto/runner/request.h"
 #include "proto/state/state.h"
-#include "runproof/state.h"
+#include "runproof/snapshot.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define NEVER UINT32_MAX
+
+enum {
+    PATH_SIZE = 256,
+    MOST_POKES = 1000,
+    DISTINCTIVE_TURNS = 4
+};
+
+/* The fingerprint is the player's path, which tells players apart only once they have steered. A
+ * turn is a change of heading that follows a change of input. */
+typedef struct steering {
+    uint32_t turns;
+    uint32_t heading;
+    bool has_new_input;
+    rp_vec3 place;
+    float move_x, move_y;
+} steering;
 
 /* A rising list of steps, read as the replay reaches them. */
 typedef struct schedule {
@@ -34,6 +50,14 @@ typedef struct replay {
 
     schedule states_at;
     buffer states;
+
+    bytes pokes;
+    uint32_t next_poke;
+    bool poke_failed;
+    rp_result poked_result;
+    reason *why;
+
+    steering steered;
 
     uint32_t events_from, events_to;
     buffer events;
@@ -110,9 +134,98 @@ static uint32_t earlier(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static uint32_t step_member(bytes object, const char *name)
+{
+    int64_t step = 0;
+    json_read_integer(json_member(object, name), 0, NEVER, &step);
+    return (uint32_t)step;
+}
+
+static bool apply_poke(rp_world *world, bytes poke, uint32_t step, reason *why)
+{
+    char path[PATH_SIZE];
+    bytes value = json_member(poke, "value");
+    if (!json_read_text(json_member(poke, "path"), path, sizeof path) || !json_is_set(value)) {
+        return refuse(why, REASON_BAD_INPUT, "pokes: each needs a step, a path and a value");
+    }
+    buffer text = {0};
+    buffer_append(&text, value.data, value.size);
+    rp_error error;
+    bool poked = text.failed ? rp_fail_out_of_memory(&error)
+                             : rp_snapshot_poke(world, path, text.data, &error);
+    buffer_free(&text);
+    if (!poked) {
+        rp_fail_within(&error, "the poke after step %u: ", step);
+        reason_from_error(why, REASON_BAD_INPUT, &error);
+    }
+    return poked;
+}
+
+/* Pokes come in any order, so each step that has one walks the list. */
+static void apply_pokes(replay *job, rp_world *world, uint32_t step)
+{
+    job->next_poke = NEVER;
+    json_cursor cursor = json_enter(job->pokes);
+    for (bytes poke; !job->poke_failed && json_next_item(&cursor, &poke);) {
+        uint32_t at = step_member(poke, "step");
+        if (at == step) {
+            job->poke_failed = !apply_poke(world, poke, step, job->why);
+        } else if (at > step) {
+            job->next_poke = earlier(job->next_poke, at);
+        }
+    }
+}
+
+/* rp_replay has noted the step before a poke could change it, so it is noted again. */
+static void note_poked_step(replay *job, rp_world *world, uint32_t step)
+{
+    if (step > 0 && job->trail != NULL) {
+        job->trail[step - 1] = (uint16_t)rp_state_digest(world, NULL);
+    }
+    rp_result_update(&job->poked_result, world, step);
+}
+
+static uint32_t sign_of(float change)
+{
+    return (change > 0) + 2 * (change < 0);
+}
+
+/* Returns whether there is reason to look again after the next step. */
+static bool follow_steering(steering *steered, const rp_world *world, const rp_frame *frame)
+{
+    if (steered->turns == DISTINCTIVE_TURNS || world->game->player_at == NULL ||
+        world->run->state != RP_PLAYING) {
+        return false;
+    }
+    rp_vec3 place = world->game->player_at(world);
+    if (frame != NULL) {
+        steered->has_new_input |= frame->pressed != 0 || frame->look_x != 0 ||
+                                  frame->call_count > 0 || frame->move_x != steered->move_x ||
+                                  frame->move_y != steered->move_y;
+        uint32_t heading = sign_of(place.x - steered->place.x) |
+                           sign_of(place.y - steered->place.y) << 2 |
+                           sign_of(place.z - steered->place.z) << 4;
+        if (heading != steered->heading && steered->has_new_input) {
+            steered->turns++;
+            steered->has_new_input = false;
+        }
+        steered->heading = heading;
+        steered->move_x = frame->move_x;
+        steered->move_y = frame->move_y;
+    }
+    steered->place = place;
+    return true;
+}
+
 static uint32_t observe(void *context, rp_world *world, uint32_t step, const rp_frame *frame)
 {
     replay *job = context;
+    if (json_is_set(job->pokes)) {
+        if (step == job->next_poke) {
+            apply_pokes(job, world, step);
+        }
+        note_poked_step(job, world, step);
+    }
     if (step == job->digests_at.next) {
         note_digest(job, world);
         advance(&job->digests_at, (int64_t)step + 1);
@@ -124,9 +237,12 @@ static uint32_t observe(void *context, rp_world *world, uint32_t step, const rp_
     if (frame != NULL && step >= job->events_from && step <= job->events_to) {
         note_events(job, world, step, frame);
     }
+    if (follow_steering(&job->steered, world, frame) || json_is_set(job->pokes)) {
+        return step + 1;
+    }
+    uint32_t next = earlier(job->digests_at.next, job->states_at.next);
     uint32_t next_events = step < job->events_from ? job->events_from : step + 1;
-    return earlier(earlier(job->digests_at.next, job->states_at.next),
-                   step < job->events_to ? next_events : NEVER);
+    return step < job->events_to ? earlier(next, next_events) : next;
 }
 
 static bool is_true(bytes value)
@@ -135,34 +251,25 @@ static bool is_true(bytes value)
     return json_read_bool(value, &flag) && flag;
 }
 
-static uint32_t step_member(bytes object, const char *name)
+static bool check_pokes(bytes pokes, uint32_t steps, reason *why)
 {
-    int64_t step = 0;
-    json_read_integer(json_member(object, name), 0, NEVER, &step);
-    return (uint32_t)step;
-}
-
-static bool read_start(replay *job, const rp_world *world, bytes start, reason *why)
-{
-    if (!json_is_set(start)) {
-        return true;
+    json_cursor cursor = json_enter(pokes);
+    uint32_t count = 0;
+    for (bytes poke; json_next_item(&cursor, &poke); count++) {
+        int64_t step = 0;
+        if (count == MOST_POKES || !json_read_integer(json_member(poke, "step"), 0, steps, &step)) {
+            return refuse(why, REASON_BAD_INPUT,
+                          "pokes[%u]: expected at most %d, each at a step of the tape's %u", count,
+                          MOST_POKES, steps);
+        }
     }
-    if (json_type_of(start) != JSON_OBJECT) {
-        return refuse(why, REASON_BAD_START, "start: expected an object");
-    }
-    job->start = calloc(1, rp_state_size(world));
-    if (job->start == NULL) {
-        return refuse_out_of_memory(why);
-    }
-    rp_error error;
-    return state_read(start, rp_state_sections(world), job->start, &error) ||
-           refuse(why, REASON_BAD_START, "start.%s", error.message);
+    return true;
 }
 
 static bool read_request(replay *job, const rp_world *world, const bytes *request, reason *why)
 {
     if (!tape_read(request[REQUEST_TAPE], world->game, &job->parsed, why) ||
-        !read_start(job, world, request[REQUEST_START], why)) {
+        !request_read_start(world, request[REQUEST_START], &job->start, why)) {
         return false;
     }
     if (is_true(request[REQUEST_TRAIL])) {
@@ -171,12 +278,17 @@ static bool read_request(replay *job, const rp_world *world, const bytes *reques
             return refuse_out_of_memory(why);
         }
     }
+    if (!json_is_set(request[REQUEST_START]) &&
+        !json_is_set(json_member(request[REQUEST_TAPE], "seed"))) {
+        warnings_add(&job->parsed.warnings, "tape.seed is missing, so the game begins from 0");
+    }
+    job->pokes = request[REQUEST_POKES];
     job->wants_sections = is_true(request[REQUEST_SECTIONS]);
     job->digests_at = schedule_of(request[REQUEST_DIGESTS_AT]);
     job->states_at = schedule_of(request[REQUEST_STATES_AT]);
     job->events_from = step_member(request[REQUEST_EVENTS], "from");
     job->events_to = step_member(request[REQUEST_EVENTS], "to");
-    return true;
+    return check_pokes(job->pokes, job->parsed.tape.steps, why);
 }
 
 static bool check_schedule(const schedule *steps, const char *name, reason *why)
@@ -205,6 +317,12 @@ static bool play(replay *job, rp_world *world, rp_replay_report *report, reason 
     if (status == RP_REPLAY_BAD_INPUT) {
         return reason_from_error(why, REASON_BAD_INPUT, &error);
     }
+    if (job->poke_failed) {
+        return false;
+    }
+    if (json_is_set(job->pokes)) {
+        report->result = job->poked_result;
+    }
     if (job->sections.failed || job->states.failed || job->events.failed || job->inputs.failed) {
         return refuse_out_of_memory(why);
     }
@@ -222,7 +340,9 @@ static void write_reply(const replay *job, const rp_world *world, const bytes *r
     json_write_integer(reply, "inputChanges", report->input_changes);
     if (world->game->player_at != NULL) {
         json_write_hex64(reply, "fingerprint", report->fingerprint);
+        json_write_bool(reply, "distinctive", job->steered.turns == DISTINCTIVE_TURNS);
     }
+    warnings_write(reply, &job->parsed.warnings);
     if (job->trail != NULL) {
         bytes trail = {(const char *)job->trail, steps * sizeof *job->trail};
         json_write_base64(reply, "trail", trail);
@@ -242,7 +362,7 @@ static void write_reply(const replay *job, const rp_world *world, const bytes *r
 
 bool answer_replay(rp_world *world, const bytes *request, buffer *reply, reason *why)
 {
-    replay job = {.digests = reply};
+    replay job = {.digests = reply, .why = why};
     rp_replay_report report;
     bool answered = read_request(&job, world, request, why) && play(&job, world, &report, why);
     if (answered) {

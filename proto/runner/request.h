@@ -33,18 +33,20 @@ rp_world *warm_levels_world(warm_levels *levels, const char *path, const char *h
 
 void warm_levels_free(warm_levels *levels);
 
-#define REQUEST_MEMBERS(X)     \
-    X(ID, "id")                \
-    X(OP, "op")                \
-    X(PATH, "path")            \
-    X(LEVEL_HASH, "levelHash") \
-    X(START, "start")          \
-    X(TAPE, "tape")            \
-    X(DIGESTS_AT, "digestsAt") \
-    X(TRAIL, "trail")          \
-    X(SECTIONS, "sections")    \
-    X(STATES_AT, "statesAt")   \
-    X(EVENTS, "events")        \
+#define REQUEST_MEMBERS(X)        \
+    X(ID, "id")                   \
+    X(OP, "op")                   \
+    X(PATH, "path")               \
+    X(LEVEL_HASH, "levelHash")    \
+    X(START, "start")             \
+    X(TAPE, "tape")               \
+    X(DIGESTS_AT, "digestsAt")    \
+    X(TRAIL, "trail")             \
+    X(SECTIONS, "sections")       \
+    X(STATES_AT, "statesAt")      \
+    X(EVENTS, "events")           \
+    X(CHECKPOINTS, "checkpoints") \
+    X(POKES, "pokes")             \
     X(SYNCTEST, "synctest")
 
 /* A request is an array of its members' values. */
@@ -55,8 +57,14 @@ typedef enum request_member {
     REQUEST_MEMBER_COUNT
 } request_member;
 
+/* Sets `reply` to the first line that the runner writes, with its line end. */
+void write_greeting(const rp_game *game, buffer *reply);
+
 /* Sets `reply` to the answer to one line, with its line end. */
 void answer_line(warm_levels *levels, bytes line, buffer *reply);
+
+/* Reads a request's `start` into a snapshot that the caller frees, or NULL for a new game. */
+bool request_read_start(const rp_world *world, bytes start, void **snapshot, reason *why);
 
 /* Each adds its members to the reply's open object. */
 bool answer_replay(rp_world *world, const bytes *request, buffer *reply, reason *why);

@@ -3,6 +3,7 @@
 
 #include "proto/json/write.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 catalog_game *catalog_find_game(const catalog *games, const char *name)
@@ -22,6 +23,16 @@ catalog_version *catalog_find_version(const catalog_game *game, const char *name
         version = version->next;
     }
     return version;
+}
+
+bool catalog_game_imports(const catalog_game *game, const char *name)
+{
+    for (size_t index = 0; index < path_list_count(&game->replays); index++) {
+        if (fnmatch(path_file_name(path_list_at(&game->replays, index)), name, FNM_CASEFOLD) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bytes level_name(const char *path)

@@ -9,6 +9,7 @@ typedef struct catalog_version {
     struct catalog_version *next;
     char name[DEMO_NAME_SIZE];
     runner_spec runner; /* owns its two lists */
+    bool is_builtin;
     size_t first_level; /* those before it are inside the binary, where this runner cannot see */
     /* One for each of the game's levels: NULL until the runner is asked, empty if it refused. */
     _Atomic(char *) *hashes;
@@ -21,7 +22,8 @@ typedef struct catalog_game {
     double steps_per_second;
     char *folder; /* NULL for a built-in game that has none */
     catalog_version *versions;
-    path_list levels; /* as a runner is given them; the built-in ones come first */
+    path_list levels;  /* as a runner is given them; the built-in ones come first */
+    path_list replays; /* patterns for the names of its native replays */
 } catalog_game;
 
 typedef struct catalog {
@@ -42,6 +44,9 @@ void catalog_free(catalog *games);
 /* Each returns NULL if there is none. An empty or NULL version is the latest. */
 catalog_game *catalog_find_game(const catalog *games, const char *name);
 catalog_version *catalog_find_version(const catalog_game *game, const char *name);
+
+/* Whether a file of this name, without folders, is one of the game's native replays. */
+bool catalog_game_imports(const catalog_game *game, const char *name);
 
 /* A level's name: that of its file, without .json or .level.json. */
 bytes level_name(const char *path);

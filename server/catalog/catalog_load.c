@@ -77,6 +77,7 @@ static bool add_builtin_version(const loader *load, catalog_game *game, const ch
     if (version == NULL) {
         return false;
     }
+    version->is_builtin = true;
     version->runner.program = load->sources->program;
     if (!caps_own_memory) {
         version->runner.memory_size = 0;
@@ -95,6 +96,7 @@ static bool fill_game(const loader *load, catalog_game *game, const game_file *f
     if (file->steps_per_second > 0) {
         game->steps_per_second = file->steps_per_second;
     }
+    add_strings(&game->replays, file->replays);
     size_t builtin_levels = path_list_count(&game->levels);
     if (game->folder != NULL &&
         !add_level_files(&game->levels, game->folder, file->level_pattern, load->why)) {
@@ -110,10 +112,14 @@ static bool fill_game(const loader *load, catalog_game *game, const game_file *f
         }
         version->first_level = builtin_levels;
     }
-    bool whole = !path_list_failed(&game->levels) &&
-                 (builtin == NULL || catalog_find_version(game, builtin->game->version) != NULL ||
-                  add_builtin_version(load, game, builtin->game->version, file));
-    return whole || refuse_out_of_memory(load->why);
+    if (path_list_failed(&game->levels) || path_list_failed(&game->replays)) {
+        return refuse_out_of_memory(load->why);
+    }
+    if (builtin == NULL || catalog_find_version(game, builtin->game->version) != NULL) {
+        return true;
+    }
+    return add_builtin_version(load, game, builtin->game->version, file) ||
+           refuse_out_of_memory(load->why);
 }
 
 static bool choose_latest(catalog_game *game, const game_file *file, reason *why)
@@ -261,6 +267,7 @@ static void free_game(catalog_game *game)
         free(version);
     }
     path_list_free(&game->levels);
+    path_list_free(&game->replays);
     free(game->folder);
     free(game);
 }

@@ -2,6 +2,7 @@
 #include "server/catalog/game_file.h"
 
 #include "proto/base/file.h"
+#include "proto/base/suggest.h"
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
 #include "server/support/log.h"
@@ -41,7 +42,7 @@ static bool read_positive(bytes value, void *out)
     return read_amount(value, out) && *(double *)out > 0;
 }
 
-static bool is_command(bytes value)
+static bool is_list_of_strings(bytes value)
 {
     size_t words = 0;
     json_cursor cursor = json_enter(value);
@@ -53,12 +54,18 @@ static bool is_command(bytes value)
     return words > 0;
 }
 
+static bool read_strings(bytes value, void *out)
+{
+    *(bytes *)out = value;
+    return json_type_of(value) == JSON_STRING || json_is_empty(value) || is_list_of_strings(value);
+}
+
 static bool read_runners(bytes value, void *out)
 {
     json_cursor cursor = json_enter(value);
     for (bytes key, command; json_next_member(&cursor, &key, &command);) {
         char version[DEMO_NAME_SIZE];
-        if (!read_name(key, version) || !is_command(command)) {
+        if (!read_name(key, version) || !is_list_of_strings(command)) {
             return false;
         }
     }
@@ -94,6 +101,8 @@ static const game_key game_keys[] = {
      "a pattern, such as \"levels/**/*.json\""},
     {"runners", read_runners, offsetof(game_file, runners),
      "a list of strings for each version, such as {\"1\": [\"node\", \"runner.js\"]}"},
+    {"replays", read_strings, offsetof(game_file, replays),
+     "a pattern such as \"*.lmp\", or a list of them"},
     {"env", read_environment, offsetof(game_file, environment), "an object of strings"},
     {"stepsPerSecond", read_positive, offsetof(game_file, steps_per_second), "a number above 0"},
     {"startupTimeoutMs", read_positive, offsetof(game_file, startup_timeout_ms),
@@ -102,6 +111,18 @@ static const game_key game_keys[] = {
     {"stepTimeoutMs", read_amount, offsetof(game_file, step_timeout_ms), "a number from 0"},
     {"memoryMiB", read_amount, offsetof(game_file, memory_mib), "a number, or 0 for no cap"},
     {0}};
+
+static void warn_of_unknown_key(const char *path, size_t line, bytes key)
+{
+    suggestion similar = {.typed = {key.data + 1, key.size - 2}};
+    for (const game_key *known = game_keys; known->name != NULL; known++) {
+        suggest(&similar, known->name);
+    }
+    bool has_similar = similar.nearest != NULL;
+    log_message(LOG_WARNING, "%s:%zu: the key %.*s means nothing here and is ignored%s%s%s", path,
+                line, (int)key.size, key.data, has_similar ? "; did you mean \"" : "",
+                has_similar ? similar.nearest : "", has_similar ? "\"?" : "");
+}
 
 static bool read_member(const char *path, bytes key, bytes value, game_file *out, reason *why)
 {
@@ -116,8 +137,7 @@ static bool read_member(const char *path, bytes key, bytes value, game_file *out
         }
     }
     if (!json_string_is(key, "$schema")) {
-        log_message(LOG_WARNING, "%s:%zu: the key %.*s means nothing here and is ignored", path,
-                    line, (int)key.size, key.data);
+        warn_of_unknown_key(path, line, key);
     }
     return true;
 }
@@ -142,4 +162,18 @@ bool game_file_read(const char *path, game_file *out, reason *why)
         }
     }
     return true;
+}
+
+void add_strings(path_list *list, bytes strings)
+{
+    buffer text = {0};
+    if (json_read_string(strings, &text) && text.size > 0) {
+        path_list_add(list, buffer_bytes(&text));
+    }
+    list->text.failed |= text.failed;
+    buffer_free(&text);
+    json_cursor cursor = json_enter(strings);
+    for (bytes item; json_next_item(&cursor, &item);) {
+        add_strings(list, item);
+    }
 }

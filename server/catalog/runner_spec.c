@@ -78,4 +78,5 @@ void runner_spec_free(runner_spec *spec)
 {
     free(spec->arguments);
     free(spec->environment);
+    free(atomic_load(&spec->greeting));
 }

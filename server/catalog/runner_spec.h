@@ -20,7 +20,11 @@ typedef struct runner_spec {
     double startup_timeout_ms;
     double replay_timeout_ms; /* for any request, beside what its steps add */
     double step_timeout_ms;
+
+    /* What its runners have shown. */
     atomic_bool fails_to_start;
+    atomic_bool gives_fingerprints;
+    _Atomic(char *) greeting; /* the first one's; NULL until then */
 } runner_spec;
 
 /* Sets the command, a JSON list of strings, the environment and the limits; the label and folder

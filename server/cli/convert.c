@@ -3,6 +3,7 @@
 #include "proto/base/file.h"
 #include "proto/demo/tape.h"
 #include "server/catalog/builtin.h"
+#include "server/support/overwrite.h"
 #include "server/verify/options.h"
 
 static const cli_option options[] = {
@@ -32,6 +33,11 @@ static bool splice_tape(const demo *recording, bool readable, bool may_round, bu
  * another game's is packed only on request. */
 static bool respell(const cli_arguments *arguments, const demo *recording, buffer *out, reason *why)
 {
+    if (recording->spelling == TAPE_TRACKS) {
+        return !cli_flag(arguments, "packed") ||
+               refuse(why, REASON_UNSUPPORTED_FEATURE,
+                      "tape: tracks cannot be packed; they hold only changes already");
+    }
     bool builtin = builtin_find(recording->labels.game) != NULL;
     if (cli_flag(arguments, "readable")) {
         return recording->frames.data != NULL || splice_tape(recording, true, builtin, out, why);
@@ -85,6 +91,10 @@ static exit_code run_convert(const cli_arguments *arguments)
     if (!cli_demo_limits(arguments, &limits)) {
         return EXIT_TROUBLE;
     }
+    reason why;
+    if (!overwrite_check(cli_text(arguments, "output"), FILE_DEMO, &why)) {
+        return cli_refuse(NULL, &why);
+    }
     buffer upload = {0};
     demo recording = {0};
     exit_code code = cli_read_demo(cli_operand(arguments, 0), &limits, &upload, &recording);
@@ -103,6 +113,7 @@ const cli_command convert_command = {
     .details =
         "The tape of a built-in game is packed unless --readable is given. Any other game's stays\n"
         "as it is unless a flag says otherwise, as only runners on the C core read packed tapes.\n"
+        "Tracks are readable and small as they are, and always stay.\n"
         "\n"
         "  runproof convert --readable run.demo.zst -o run.demo.json",
     .options = {options, demo_limit_options},

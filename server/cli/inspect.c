@@ -6,6 +6,21 @@
 
 static const cli_option options[] = {{"json", NULL, "print JSON"}, {0}};
 
+static const char *const spelling_names[] = {[TAPE_CUSTOM] = "custom",
+                                             [TAPE_FRAMES] = "frames",
+                                             [TAPE_PACKED] = "packed",
+                                             [TAPE_TRACKS] = "tracks"};
+
+static void write_keys(buffer *out, const char *key, bytes object)
+{
+    json_begin_array(out, key);
+    json_cursor cursor = json_enter(object);
+    for (bytes name, value; json_next_member(&cursor, &name, &value);) {
+        json_write_raw(out, NULL, name);
+    }
+    json_end_array(out);
+}
+
 static void write_label(buffer *out, const char *key, const char *text)
 {
     json_write_text(out, key, text[0] != '\0' ? text : NULL);
@@ -17,12 +32,7 @@ static void write_checkpoints(buffer *out, const demo_checkpoints *checkpoints)
     json_write_integer(out, "count", checkpoints->count);
     json_write_integer(out, "every", checkpoints->every);
     json_write_bool(out, "trail", checkpoints->trail.size > 0);
-    json_begin_array(out, "sections");
-    json_cursor cursor = json_enter(checkpoints->sections);
-    for (bytes key, value; json_next_member(&cursor, &key, &value);) {
-        json_write_raw(out, NULL, key);
-    }
-    json_end_array(out);
+    write_keys(out, "sections", checkpoints->sections);
     json_end_object(out);
 }
 
@@ -40,13 +50,23 @@ static void write_facts(buffer *out, const demo *recording, size_t upload_size)
     write_label(out, "levelHash", labels->level_hash);
     write_label(out, "platform", labels->platform);
     write_label(out, "buildStamp", labels->build_stamp);
-    json_write_integer(out, "seed", recording->seed);
+    bytes seed = json_member(recording->tape, "seed");
+    if (recording->has_seed) {
+        json_write_integer(out, "seed", recording->seed);
+    } else {
+        json_write_raw(out, "seed", seed.data != NULL ? seed : bytes_of("null"));
+    }
     json_write_integer(out, "steps", recording->steps);
     json_write_bool(out, "hasStart", recording->start.data != NULL);
-    json_write_text(out, "tape",
-                    recording->frames.data != NULL ? "frames"
-                    : recording->packed            ? "packed"
-                                                   : "custom");
+    json_write_text(
+        out, "tape",
+        spelling_names[recording->frames.data != NULL ? TAPE_FRAMES : recording->spelling]);
+    if (recording->spelling == TAPE_TRACKS) {
+        write_keys(out, "inputs", json_member(recording->tape, "tracks"));
+    }
+    if (recording->sealed) {
+        json_write_bool(out, "sealed", true);
+    }
     write_checkpoints(out, &recording->checkpoints);
     json_write_raw(out, "claim",
                    recording->claim.data != NULL ? recording->claim : bytes_of("null"));
@@ -58,6 +78,10 @@ static void write_facts(buffer *out, const demo *recording, size_t upload_size)
     if (!demo_check(recording, &why)) {
         verdict_write_reason(out, "problem", &why);
     }
+    buffer warnings = {0};
+    demo_find_warnings(recording, &warnings);
+    warnings_write(out, &warnings);
+    buffer_free(&warnings);
     json_end_object(out);
 }
 

@@ -1,7 +1,7 @@
 /* Reads the verifier's settings from flags and the environment. */
 #include "server/verify/options.h"
 
-#include "proto/base/file.h"
+#include "server/support/bundle.h"
 
 enum {
     MOST_JOBS = 1024,
@@ -100,7 +100,7 @@ exit_code cli_read_demo(const char *path, const demo_limits *limits, buffer *upl
                         demo *recording)
 {
     reason why;
-    if (!file_read(path, limits->upload_size, upload, &why)) {
+    if (!bundle_read_path(path, limits->upload_size, upload, &why)) {
         return cli_refuse("runproof", &why);
     }
     return demo_read(buffer_bytes(upload), limits, recording, &why) ? EXIT_OK

@@ -4,14 +4,16 @@
 
 #include "proto/json/read.h"
 #include "proto/json/write.h"
+#include "server/catalog/builtin.h"
 #include "server/support/log.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_CRASHES =
-        3 /* in one search, before the runner is taken to be at fault rather than a level */
+    /* In one search, before the runner is taken to be at fault rather than a level. */
+    MOST_CRASHES = 3,
+    MOST_LISTED = 10
 };
 
 typedef enum search_extent {
@@ -62,7 +64,7 @@ static bool hash_level(runner_pool *pool, const placement *place, reason *why)
 {
     runner_spec *spec = &place->version->runner;
     const char *path = path_list_at(&place->game->levels, place->level);
-    runner *child = pool_borrow(pool, spec, why);
+    runner *child = pool_borrow(pool, spec, false, why);
     if (child == NULL) {
         return false;
     }
@@ -240,6 +242,80 @@ bool placement_find_under(const catalog *games, runner_pool *pool, const placeme
         }
     }
     return find_level(&lookup, place, why);
+}
+
+/* "court" names court.json and court.map alike. An empty name fits every level. */
+static bool is_called(const char *path, const char *name)
+{
+    const char *file = path_file_name(path);
+    const char *dot = strrchr(file, '.');
+    bytes stem = {file, dot != NULL ? (size_t)(dot - file) : strlen(file)};
+    return name[0] == '\0' || bytes_equal(level_name(path), name) || bytes_equal(stem, name) ||
+           strcmp(file, name) == 0;
+}
+
+/* Built-in levels come first, and earlier editions lie deeper than the present one. */
+static size_t depth_of(const char *path)
+{
+    size_t depth = 0;
+    for (const char *slash = path; (slash = strchr(slash, '/')) != NULL; slash++) {
+        depth++;
+    }
+    return strncmp(path, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0 ? 0 : depth + 1;
+}
+
+static bool refuse_name(const placement *place, const char *name, reason *why)
+{
+    if (name[0] == '\0') {
+        refuse(why, REASON_UNKNOWN_LEVEL, "no level is named; choose with --level. %s has",
+               place->game->name);
+    } else {
+        refuse(why, REASON_UNKNOWN_LEVEL, "there is no level called \"%s\". %s has", name,
+               place->game->name);
+    }
+    size_t first = place->version->first_level;
+    size_t count = path_list_count(&place->game->levels);
+    for (size_t level = first; level < count && level < first + MOST_LISTED; level++) {
+        bytes other = level_name(path_list_at(&place->game->levels, level));
+        refuse(why, why->code, "%s%s %.*s", why->message, level > first ? "," : "", (int)other.size,
+               other.data);
+    }
+    const char *ending = count == first ? " none" : count > first + MOST_LISTED ? " and more" : "";
+    return refuse(why, why->code, "%s%s", why->message, ending);
+}
+
+bool placement_find_by_name(const catalog *games, runner_pool *pool, const placement_query *query,
+                            placement *place, reason *why)
+{
+    if (!placement_find(games, pool, query, place, why)) {
+        return false;
+    }
+    size_t matches = 0;
+    size_t least_depth = SIZE_MAX;
+    const path_list *levels = &place->game->levels;
+    for (size_t level = place->version->first_level; level < path_list_count(levels); level++) {
+        const char *path = path_list_at(levels, level);
+        if (!is_called(path, query->level)) {
+            continue;
+        }
+        matches++;
+        if (depth_of(path) < least_depth) {
+            least_depth = depth_of(path);
+            place->level = level;
+        }
+    }
+    if (matches == 0 || (matches > 1 && query->level[0] == '\0')) {
+        return refuse_name(place, query->level, why);
+    }
+    search lookup = {pool, .crashes_left = 1};
+    place->level_hash = hash_of(&lookup, place);
+    if (lookup.failure.code != REASON_NONE) {
+        *why = lookup.failure;
+        return false;
+    }
+    return place->level_hash[0] != '\0' ||
+           refuse(why, REASON_UNKNOWN_LEVEL, "the runner of %s refuses the level %s",
+                  place->version->runner.label, path_list_at(levels, place->level));
 }
 
 bool placement_hash_all(runner_pool *pool, const catalog_game *game, catalog_version *version,

@@ -28,6 +28,10 @@ bool placement_find(const catalog *games, runner_pool *pool, const placement_que
 bool placement_find_under(const catalog *games, runner_pool *pool, const placement_query *query,
                           const char *version, placement *place, reason *why);
 
+/* The level that `query->level` names, or the only one if that is empty. The query has no hash. */
+bool placement_find_by_name(const catalog *games, runner_pool *pool, const placement_query *query,
+                            placement *place, reason *why);
+
 /* Hashes each level that is not hashed yet. Returns false if the runner failed on any. */
 bool placement_hash_all(runner_pool *pool, const catalog_game *game, catalog_version *version,
                         reason *why);

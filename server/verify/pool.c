@@ -7,6 +7,7 @@
 
 enum {
     SPARE_IDLE_MS = 30 * 1000,
+    YIELD_MS = 10 * 1000,
     EXIT_WAIT_MS = 100
 };
 
@@ -19,6 +20,7 @@ typedef struct idle_runner {
 struct runner_pool {
     pthread_mutex_t lock;
     int interrupt;
+    _Atomic int64_t yield_until_ms;
     runner_counts counts;
     size_t capacity;
     idle_runner idle[];
@@ -56,20 +58,25 @@ static runner *take_at(runner_pool *pool, size_t index)
     return child;
 }
 
-/* One past the place of the spec's most recently used runner, or 0. */
-static size_t find_newest(const runner_pool *pool, const runner_spec *spec)
+/* One past the place of the spec's most recently used runner of that kind, or 0. */
+static size_t find_newest(const runner_pool *pool, const runner_spec *spec, bool demoted)
 {
     size_t end = pool->counts.idle;
-    while (end > 0 && pool->idle[end - 1].spec != spec) {
+    while (end > 0 && (pool->idle[end - 1].spec != spec ||
+                       runner_is_demoted(pool->idle[end - 1].child) != demoted)) {
         end--;
     }
     return end;
 }
 
-static runner *take_newest(runner_pool *pool, const runner_spec *spec)
+static runner *take_newest(runner_pool *pool, const runner_spec *spec, bool takes_demoted)
 {
     pthread_mutex_lock(&pool->lock);
-    size_t end = find_newest(pool, spec);
+    size_t end = takes_demoted ? find_newest(pool, spec, true) : 0;
+    /* While runners are being demoted, the others are left warm for foreground work. */
+    if (end == 0 && (!takes_demoted || monotonic_ms() >= atomic_load(&pool->yield_until_ms))) {
+        end = find_newest(pool, spec, false);
+    }
     runner *child = end > 0 ? take_at(pool, end - 1) : NULL;
     pthread_mutex_unlock(&pool->lock);
     return child;
@@ -78,7 +85,7 @@ static runner *take_newest(runner_pool *pool, const runner_spec *spec)
 /* Ends a runner that was lent. */
 static void retire(runner_pool *pool, runner *child)
 {
-    bool faulty = !runner_is_usable(child);
+    bool faulty = !runner_is_usable(child) && !runner_was_abandoned(child);
     runner_stop(child, EXIT_WAIT_MS);
     pthread_mutex_lock(&pool->lock);
     pool->counts.busy--;
@@ -97,17 +104,46 @@ static runner *start(runner_pool *pool, const runner_spec *spec, reason *why)
     return child;
 }
 
-runner *pool_borrow(runner_pool *pool, runner_spec *spec, reason *why)
+static bool remember_greeting(runner_spec *spec, const runner *child)
+{
+    if (atomic_load(&spec->greeting) != NULL) {
+        return true;
+    }
+    bytes greeting = runner_greeting(child);
+    char *copy = strndup(greeting.data, greeting.size);
+    char *none = NULL;
+    if (!atomic_compare_exchange_strong(&spec->greeting, &none, copy)) {
+        free(copy);
+    }
+    return atomic_load(&spec->greeting) != NULL;
+}
+
+runner *pool_borrow(runner_pool *pool, runner_spec *spec, bool background, reason *why)
 {
     runner *child = NULL;
-    while ((child = take_newest(pool, spec)) != NULL && !runner_drain(child)) {
+    while ((child = take_newest(pool, spec, background)) != NULL && !runner_drain(child)) {
         retire(pool, child);
     }
     if (child == NULL) {
         child = start(pool, spec, why);
     }
     atomic_store(&spec->fails_to_start, child == NULL);
+    if (child != NULL && !remember_greeting(spec, child)) {
+        pool_return(pool, spec, child);
+        refuse_out_of_memory(why);
+        return NULL;
+    }
     return child;
+}
+
+void pool_note_foreground(runner_pool *pool)
+{
+    atomic_store(&pool->yield_until_ms, monotonic_ms() + YIELD_MS);
+}
+
+const _Atomic int64_t *pool_yield_time(const runner_pool *pool)
+{
+    return &pool->yield_until_ms;
 }
 
 void pool_return(runner_pool *pool, const runner_spec *spec, runner *child)
@@ -128,8 +164,10 @@ void pool_return(runner_pool *pool, const runner_spec *spec, runner *child)
 
 void pool_forget(runner_pool *pool, const runner_spec *spec)
 {
-    for (runner *child; (child = take_newest(pool, spec)) != NULL;) {
-        retire(pool, child);
+    for (int demoted = 0; demoted <= 1; demoted++) {
+        for (runner *child; (child = take_newest(pool, spec, demoted)) != NULL;) {
+            retire(pool, child);
+        }
     }
 }
 
@@ -140,8 +178,8 @@ static runner *take_unwanted(runner_pool *pool)
     pthread_mutex_lock(&pool->lock);
     for (size_t index = 0; unwanted == NULL && index < pool->counts.idle; index++) {
         const idle_runner *idle = &pool->idle[index];
-        bool spare =
-            now - idle->since_ms > SPARE_IDLE_MS && find_newest(pool, idle->spec) > index + 1;
+        bool spare = now - idle->since_ms > SPARE_IDLE_MS &&
+                     find_newest(pool, idle->spec, runner_is_demoted(idle->child)) > index + 1;
         if (!runner_drain(idle->child) || spare) {
             unwanted = take_at(pool, index);
         }

@@ -4,8 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -22,6 +25,7 @@ enum {
 enum {
     PIPE_SIZE = 256 * 1024, /* holds the answer to a ten-minute run, so that is read in one go */
     LAST_LIKELY_DESCRIPTOR = 65535,
+    LOWEST_PRIORITY = 19,
     EXEC_FAILED = 127
 };
 
@@ -118,6 +122,21 @@ static int fork_child(const runner_spec *spec, int *theirs, pid_t *id)
     return failure;
 }
 
+/* We hold both ends. When either closes, the kernel sends the other's owner its signal. Unlike
+ * PR_SET_PDEATHSIG this reaches the whole group, and does not fire when one of our threads ends. */
+static int tie_lifeline(process *child)
+{
+    if (pipe2(child->lifeline, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    for (int end = 0; end < 2; end++) {
+        fcntl(child->lifeline[end], F_SETOWN, -child->id);
+        fcntl(child->lifeline[end], F_SETSIG, SIGKILL);
+        fcntl(child->lifeline[end], F_SETFL, O_ASYNC);
+    }
+    return 0;
+}
+
 int process_start(const runner_spec *spec, process *child)
 {
     int ours[PIPE_COUNT] = {-1, -1, -1, -1};
@@ -134,7 +153,10 @@ int process_start(const runner_spec *spec, process *child)
            errno == EINTR) {
     }
     close_descriptor(&ours[FAILURE_FILENO]);
-    *child = (process){id, ours[STDIN_FILENO], ours[STDOUT_FILENO], ours[STDERR_FILENO]};
+    *child = (process){id, ours[STDIN_FILENO], ours[STDOUT_FILENO], ours[STDERR_FILENO], {-1, -1}};
+    if (failure == 0) {
+        failure = tie_lifeline(child);
+    }
     if (failure != 0) {
         process_end(child);
     }
@@ -147,6 +169,25 @@ bool process_has_exited(const process *child)
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            info.si_pid != 0;
+}
+
+void process_demote(const process *child)
+{
+    /* The first reaches every thread of the group, and the second gives way sooner. */
+    setpriority(PRIO_PGRP, (id_t)child->id, LOWEST_PRIORITY);
+    sched_setscheduler(child->id, SCHED_IDLE, &(struct sched_param){0});
+}
+
+int64_t process_starved_ms(const process *child)
+{
+    char text[sizeof "18446744073709551615 18446744073709551615 "];
+    snprintf(text, sizeof text, "/proc/%d/schedstat", (int)child->id);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    ssize_t size = read(file, text, sizeof text - 1);
+    close_descriptor(&file);
+    text[size > 0 ? size : 0] = '\0';
+    const char *second = strchr(text, ' ');
+    return second != NULL ? strtoll(second, NULL, 10) / 1000000 : 0;
 }
 
 int process_end(process *child)
@@ -162,6 +203,8 @@ int process_end(process *child)
     close_descriptor(&child->input);
     close_descriptor(&child->output);
     close_descriptor(&child->errors);
+    close_descriptor(&child->lifeline[0]);
+    close_descriptor(&child->lifeline[1]);
     return status;
 }
 

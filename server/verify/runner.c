@@ -18,7 +18,7 @@
 enum {
     PROTOCOL_VERSION = 1,
     CHUNK_SIZE = 64 * 1024,
-    TICK_MS = 100,
+    TICK_MS = 25,
     LONGEST_TICK_MS = 1000,
     ANY_ANSWER_SIZE = 16 << 20,
     LOG_BYTES_PER_STEP = 256,
@@ -40,6 +40,9 @@ struct runner {
     int64_t last_id;
     line_state line;
     bool usable;
+    bool demoted;
+    bool abandoned;
+    runner_answer greeting;
     char chunk[CHUNK_SIZE]; /* on its way to the runner */
 };
 
@@ -55,6 +58,8 @@ typedef struct exchange {
     uint64_t output_left; /* the answer and all other lines */
     buffer *answer;
     bool answered;
+    runner_caller caller;
+    int64_t starved_before_ms;
 } exchange;
 
 static bool fail_with(runner *child, reason *why, reason_code code, const char *format,
@@ -237,6 +242,36 @@ static bool serve_pipes(runner *child, exchange *pending, int wait_ms, reason *w
     return true;
 }
 
+static bool abandon(runner *child, reason *why, const char *cause)
+{
+    child->abandoned = true;
+    return fail(child, why, REASON_BUSY, "was stopped, as %s", cause);
+}
+
+static bool serve_caller(runner *child, const runner_caller *caller, int64_t now, reason *why)
+{
+    if (caller->abandoned != NULL && atomic_load(caller->abandoned)) {
+        return abandon(child, why, "nobody waits for its answer");
+    }
+    if (!child->demoted && caller->yield_until_ms != NULL &&
+        now < atomic_load(caller->yield_until_ms)) {
+        process_demote(&child->process);
+        child->demoted = true;
+    }
+    return true;
+}
+
+static bool time_out(runner *child, const exchange *pending, reason *why)
+{
+    int64_t starved_ms = process_starved_ms(&child->process) - pending->starved_before_ms;
+    if (child->demoted && (double)starved_ms > pending->timeout_ms / 2) {
+        return abandon(child, why, "other work has left it no time; try again later");
+    }
+    return fail(child, why, REASON_RUNNER_TIMEOUT, "%s %s within %.0f ms",
+                pending->sent ? "gave no" : "did not read its input or give an", pending->awaited,
+                pending->timeout_ms);
+}
+
 static bool await_line(runner *child, exchange *pending, runner_answer *answer, reason *why)
 {
     pending->answer = &answer->line;
@@ -244,11 +279,10 @@ static bool await_line(runner *child, exchange *pending, runner_answer *answer, 
     int64_t spent_ms = 0;
     for (int64_t before = monotonic_ms(); !pending->answered;) {
         if ((double)spent_ms > pending->timeout_ms) {
-            return fail(child, why, REASON_RUNNER_TIMEOUT, "%s %s within %.0f ms",
-                        pending->sent ? "gave no" : "did not read its input or give an",
-                        pending->awaited, pending->timeout_ms);
+            return time_out(child, pending, why);
         }
-        if (!serve_pipes(child, pending, TICK_MS, why)) {
+        if (!serve_caller(child, &pending->caller, before, why) ||
+            !serve_pipes(child, pending, TICK_MS, why)) {
             return false;
         }
         /* Time for which we were suspended is not held against the runner. */
@@ -276,15 +310,14 @@ static bool await_greeting(runner *child, reason *why)
                         .timeout_ms = child->spec->startup_timeout_ms,
                         .answer_limit = ANY_ANSWER_SIZE,
                         .output_left = ANY_ANSWER_SIZE};
-    runner_answer greeting = {0};
+    if (!await_line(child, &pending, &child->greeting, why)) {
+        return false;
+    }
+    bytes protocol = json_member(child->greeting.root, "protocol");
     int64_t version = 0;
-    bool greeted = await_line(child, &pending, &greeting, why) &&
-                   (json_read_integer(json_member(greeting.root, "protocol"), PROTOCOL_VERSION,
-                                      PROTOCOL_VERSION, &version) ||
-                    runner_protocol_error(child, why, "did not begin with {\"protocol\": %d}",
-                                          PROTOCOL_VERSION));
-    buffer_free(&greeting.line);
-    return greeted;
+    return json_read_integer(protocol, PROTOCOL_VERSION, PROTOCOL_VERSION, &version) ||
+           runner_protocol_error(child, why, "did not begin with {\"protocol\": %d}",
+                                 PROTOCOL_VERSION);
 }
 
 runner *runner_start(const runner_spec *spec, int interrupt, reason *why)
@@ -320,7 +353,10 @@ bool runner_ask(runner *child, const runner_request *request, runner_answer *ans
                         .timeout_ms = child->spec->replay_timeout_ms +
                                       child->spec->step_timeout_ms * request->steps,
                         .answer_limit = limit,
-                        .output_left = limit + (uint64_t)request->steps * LOG_BYTES_PER_STEP};
+                        .output_left = limit + (uint64_t)request->steps * LOG_BYTES_PER_STEP,
+                        .caller = request->caller,
+                        .starved_before_ms =
+                            child->demoted ? process_starved_ms(&child->process) : 0};
     memcpy(pending.parts + 1, request->parts, sizeof request->parts);
     send_some(child, &pending);
     if (!await_line(child, &pending, answer, why)) {
@@ -335,6 +371,21 @@ bool runner_ask(runner *child, const runner_request *request, runner_answer *ans
            runner_protocol_error(child, why,
                                  "answered request %" PRId64 " with the wrong id, or none",
                                  child->last_id);
+}
+
+bytes runner_greeting(const runner *child)
+{
+    return child->greeting.root;
+}
+
+bool runner_is_demoted(const runner *child)
+{
+    return child->demoted;
+}
+
+bool runner_was_abandoned(const runner *child)
+{
+    return child->abandoned;
 }
 
 bool runner_is_usable(const runner *child)
@@ -382,6 +433,7 @@ bool runner_stop(runner *child, int wait_ms)
     bool exited = child->usable && await_exit(child, wait_ms);
     drain_errors(child);
     process_end(&child->process);
+    buffer_free(&child->greeting.line);
     free(child);
     return exited;
 }

@@ -11,11 +11,20 @@ enum {
 
 typedef struct runner runner;
 
+/* Whom a request is for. Every member is optional. */
+typedef struct runner_caller {
+    const atomic_bool
+        *abandoned; /* once true, the runner is given up and the wait ends as `busy` */
+    /* If monotonic_ms is before this at any time during the request, the runner is demoted. */
+    const _Atomic int64_t *yield_until_ms;
+} runner_caller;
+
 /* The members of a request but its `id`, in parts that are sent end to end without being joined. */
 typedef struct runner_request {
     bytes parts[REQUEST_PARTS];
     uint32_t steps;     /* which the deadline grows with */
     size_t answer_size; /* beyond what any answer is allowed */
+    runner_caller caller;
 } runner_request;
 
 /* Starts as {0}. The ranges point into `line`. */
@@ -31,6 +40,15 @@ runner *runner_start(const runner_spec *spec, int interrupt, reason *why);
 
 /* Sends a request and reads the answer with its `id`. After false, the runner is of no more use. */
 bool runner_ask(runner *child, const runner_request *request, runner_answer *answer, reason *why);
+
+/* The JSON object with which it greeted. */
+bytes runner_greeting(const runner *child);
+
+/* Whether it has been made to give way to other processes, which cannot be undone. */
+bool runner_is_demoted(const runner *child);
+
+/* Whether it was given up for its caller's sake, and not for a fault of its own. */
+bool runner_was_abandoned(const runner *child);
 
 /* Marks an answer as wrong: fills `why` with `runner_protocol` and returns false. */
 bool runner_protocol_error(runner *child, reason *why, const char *format, ...)

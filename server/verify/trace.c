@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The codes with which a runner may refuse a replay. */
+/* The codes with which a runner may refuse a request. */
 static const bool runner_may_give[REASON_COUNT] = {[REASON_MALFORMED] = true,
                                                    [REASON_TOO_LARGE] = true,
                                                    [REASON_UNSUPPORTED_VERSION] = true,
@@ -38,6 +38,15 @@ static bool runner_refused(runner *child, bytes error, reason *why)
     }
     buffer_free(&message);
     return false;
+}
+
+bool runner_ask_or_refuse(runner *child, const runner_request *request, runner_answer *answer,
+                          reason *why)
+{
+    if (!runner_ask(child, request, answer, why)) {
+        return false;
+    }
+    return answer->error.data == NULL || runner_refused(child, answer->error, why);
 }
 
 static bool check_digests(runner *child, bytes digests, bytes asked_steps, reason *why)
@@ -103,10 +112,13 @@ static bool read_answer(runner *child, const trace_request *request, trace *out,
         SECTIONS,
         FINGERPRINT,
         INPUT_CHANGES,
+        DISTINCTIVE,
+        WARNINGS,
         COUNT
     };
-    static const char *const keys[COUNT] = {"steps", "fresh",    "result",      "digests",
-                                            "trail", "sections", "fingerprint", "inputChanges"};
+    static const char *const keys[COUNT] = {
+        "steps",    "fresh",       "result",       "digests",     "trail",
+        "sections", "fingerprint", "inputChanges", "distinctive", "warnings"};
     bytes member[COUNT];
     json_members(out->answer.root, keys, member, COUNT);
     int64_t steps = 0;
@@ -121,6 +133,10 @@ static bool read_answer(runner *child, const trace_request *request, trace *out,
     out->digests = member[DIGESTS];
     out->sections = member[SECTIONS];
     out->fingerprint = member[FINGERPRINT];
+    out->has_fingerprint =
+        json_type_of(out->fingerprint) == JSON_STRING && !json_string_is(out->fingerprint, "");
+    out->is_distinctive = !bytes_equal(member[DISTINCTIVE], "false");
+    out->warnings = member[WARNINGS];
     out->input_changes = member[INPUT_CHANGES];
     bool as_expected =
         request->expected != NULL && bytes_same(out->digests, request->expected->digests);
@@ -132,7 +148,7 @@ static bool read_answer(runner *child, const trace_request *request, trace *out,
 
 static void write_head(buffer *head, const trace_request *request)
 {
-    json_write_text(head, "op", "replay");
+    json_write_text(head, "op", request->operation != NULL ? request->operation : "replay");
     json_write_text(head, "path", request->path);
     json_write_text(head, "levelHash", request->level_hash);
     bool asks_digests = false;
@@ -143,7 +159,7 @@ static void write_head(buffer *head, const trace_request *request)
         buffer_append(head, key.data, (size_t)(value.data + value.size - key.data));
     }
     /* A runner can count on digestsAt, whatever the replay is for. */
-    if (!asks_digests) {
+    if (!asks_digests && request->operation == NULL) {
         json_write_raw(head, "digestsAt", bytes_of("[]"));
     }
     if (request->start.data != NULL) {
@@ -158,14 +174,12 @@ bool trace_replay(runner *child, const trace_request *request, trace *out, reaso
     runner_request message = {
         .parts = {buffer_bytes(&head), request->start, bytes_of(",\"tape\":"), request->tape},
         .steps = request->steps,
-        .answer_size = request->answer_size};
-    bool answered =
-        head.failed ? refuse_out_of_memory(why) : runner_ask(child, &message, &out->answer, why);
+        .answer_size = request->answer_size,
+        .caller = request->caller};
+    bool answered = head.failed ? refuse_out_of_memory(why)
+                                : runner_ask_or_refuse(child, &message, &out->answer, why);
     buffer_free(&head);
-    if (answered && out->answer.error.data != NULL) {
-        return runner_refused(child, out->answer.error, why);
-    }
-    return answered && read_answer(child, request, out, why);
+    return answered && (request->operation != NULL || read_answer(child, request, out, why));
 }
 
 bool trace_read_result(const trace *computed, verdict_result *result)
@@ -204,4 +218,6 @@ void trace_free(trace *computed)
 {
     buffer_free(&computed->answer.line);
     buffer_free(&computed->decoded_trail);
+    buffer_free(&computed->samples);
+    buffer_free(&computed->at_checkpoints);
 }

@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sodium.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -21,12 +20,14 @@ enum {
     /* Idle runners: a few versions for each job, and one each for versions that are rarely seen. */
     IDLE_PER_JOB = 4,
     IDLE_EXTRA = 16,
+    BACKGROUND_MEMORY_DIVISOR = 4,
     MAINTENANCE_MS = 500,
     ROUNDS_PER_RETRY = 4
 };
 
 struct verifier {
     verifier_settings settings;
+    demo_limits background_limits;
     runner_pool *pool;
     int interrupt;
     pthread_mutex_t lock; /* for what follows */
@@ -58,7 +59,12 @@ static bool set_up(verifier *self, reason *why)
     }
     settings->limits.memory = budget_create(settings->memory_size, settings->limits.expanded_size);
     self->pool = pool_create((size_t)settings->jobs * IDLE_PER_JOB + IDLE_EXTRA, self->interrupt);
-    if (settings->limits.memory == NULL || self->pool == NULL) {
+    size_t share = settings->memory_size / BACKGROUND_MEMORY_DIVISOR;
+    share = share > settings->limits.expanded_size ? share : settings->limits.expanded_size;
+    self->background_limits = settings->limits;
+    self->background_limits.memory = budget_create(share, share);
+    if (settings->limits.memory == NULL || self->background_limits.memory == NULL ||
+        self->pool == NULL) {
         return refuse_out_of_memory(why);
     }
     self->games = catalog_load(settings, why);
@@ -110,6 +116,7 @@ void verifier_close(verifier *self)
     }
     pool_destroy(self->pool);
     budget_destroy(self->settings.limits.memory);
+    budget_destroy(self->background_limits.memory);
     close_descriptor(&self->interrupt);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -120,14 +127,34 @@ const verifier_settings *verifier_settings_of(const verifier *self)
     return &self->settings;
 }
 
+const demo_limits *verifier_limits(const verifier *self, bool background)
+{
+    return background ? &self->background_limits : &self->settings.limits;
+}
+
 runner_pool *verifier_pool(verifier *self)
 {
     return self->pool;
 }
 
+static uint64_t count_versions(verifier *self, bool broken)
+{
+    uint64_t count = 0;
+    pthread_mutex_lock(&self->lock);
+    for (const catalog_game *game = self->games->games; game != NULL; game = game->next) {
+        for (const catalog_version *each = game->versions; each != NULL; each = each->next) {
+            count += atomic_load(&each->runner.fails_to_start) == broken;
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+    return count;
+}
+
 runner_counts verifier_runner_counts(verifier *self)
 {
-    return pool_counts(self->pool);
+    runner_counts counts = pool_counts(self->pool);
+    counts.broken = count_versions(self, true);
+    return counts;
 }
 
 catalog *verifier_hold_catalog(verifier *self)
@@ -156,7 +183,7 @@ static void warm_version(verifier *self, const catalog_game *game, catalog_versi
                          log_level level)
 {
     reason why;
-    runner *child = pool_borrow(self->pool, &version->runner, &why);
+    runner *child = pool_borrow(self->pool, &version->runner, false, &why);
     if (child != NULL) {
         pool_return(self->pool, &version->runner, child);
     }
@@ -229,7 +256,35 @@ bool verifier_is_ready(verifier *self, reason *why)
     return ready;
 }
 
+bool verifier_can_replay(verifier *self, reason *why)
+{
+    if (verifier_is_ready(self, why)) {
+        return true;
+    }
+    return why->code != REASON_BUSY && count_versions(self, false) > 0;
+}
+
+static bool passes_check(const verifier *self, catalog *games, reload_check *check, void *data,
+                         reason *why)
+{
+    verifier next = {.settings = self->settings,
+                     .background_limits = self->background_limits,
+                     .pool = self->pool,
+                     .interrupt = self->interrupt,
+                     .games = games,
+                     .warm = true};
+    pthread_mutex_init(&next.lock, NULL);
+    bool passes = check(data, &next, why);
+    pthread_mutex_destroy(&next.lock);
+    return passes;
+}
+
 bool verifier_reload(verifier *self, reason *why)
+{
+    return verifier_reload_checked(self, NULL, NULL, why);
+}
+
+bool verifier_reload_checked(verifier *self, reload_check *check, void *data, reason *why)
 {
     catalog *games = catalog_load(&self->settings, why);
     if (games == NULL) {
@@ -237,9 +292,12 @@ bool verifier_reload(verifier *self, reason *why)
     }
     atomic_store(&games->users, 1);
     warm_catalog(self, games, false);
-    /* A catalog that works is never given up for one that does not. */
     reason present;
-    bool accepted = runners_start(games, why) || !verifier_is_ready(self, &present);
+    bool accepted = check == NULL || passes_check(self, games, check, data, why);
+    /* A catalog that works is never given up for one that does not. */
+    if (accepted && verifier_is_ready(self, &present)) {
+        accepted = runners_start(games, why);
+    }
     if (accepted) {
         pthread_mutex_lock(&self->lock);
         catalog *old = self->games;
@@ -249,26 +307,6 @@ bool verifier_reload(verifier *self, reason *why)
     }
     verifier_release_catalog(self, games);
     return accepted;
-}
-
-bool verifier_look_up(verifier *self, const char *game, const char *version, const char *level_hash,
-                      game_facts *facts, reason *why)
-{
-    placement_query query = {game, version, "", level_hash != NULL ? level_hash : ""};
-    placement place;
-    catalog *games = verifier_hold_catalog(self);
-    bool found = placement_find(games, self->pool, &query, &place, why);
-    if (found) {
-        *facts = (game_facts){.steps_per_second = place.game->steps_per_second};
-        memcpy(facts->version, place.version->name, sizeof facts->version);
-    }
-    if (found && place.level_hash != NULL) {
-        bytes name = level_name(path_list_at(&place.game->levels, place.level));
-        snprintf(facts->level, sizeof facts->level, "%.*s", (int)name.size, name.data);
-        snprintf(facts->level_hash, sizeof facts->level_hash, "%s", place.level_hash);
-    }
-    verifier_release_catalog(self, games);
-    return found;
 }
 
 void verifier_write_games(verifier *self, buffer *out)

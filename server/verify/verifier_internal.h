@@ -4,6 +4,10 @@
 
 #include "server/verify/placement.h"
 
+enum {
+    LARGEST_TOOL_ANSWER = 1 << 30 /* what a workbench command may get back, such as many states */
+};
+
 /* The current catalog, which stays valid until it is released, whatever is reloaded meanwhile. */
 catalog *verifier_hold_catalog(verifier *self);
 void verifier_release_catalog(verifier *self, catalog *games);

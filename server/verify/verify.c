@@ -11,19 +11,20 @@
 
 enum {
     DEMO_HASH_BYTES = 32,
-    LONGEST_QUOTE = 100,
-    STATES_SIZE = 1 << 30 /* what a workbench command may get back */
+    LONGEST_QUOTE = 100
 };
 
 /* One demo on its way to a verdict. */
 typedef struct verification {
-    verifier *self;
+    verifier *owner;
     catalog *games;
     const demo *recording;
     placement_query query;
     placement place;
     trace computed;
     reason *why;
+    verify_options options;
+    bool is_imported;
 } verification;
 
 placement_query verifier_query(const verifier *self, const demo *recording, const char *game)
@@ -44,13 +45,13 @@ static verification verification_begin(verifier *self, const demo *recording, co
 static void verification_end(verification *job)
 {
     trace_free(&job->computed);
-    verifier_release_catalog(job->self, job->games);
+    verifier_release_catalog(job->owner, job->games);
 }
 
 /* Places the demo under `version`, or under its own if that is NULL. */
 static bool place(verification *job, const char *version)
 {
-    runner_pool *pool = verifier_pool(job->self);
+    runner_pool *pool = verifier_pool(job->owner);
     placement_query query = job->query;
     if (version == NULL) {
         return placement_find(job->games, pool, &query, &job->place, job->why);
@@ -65,8 +66,15 @@ static bool replay(verification *job, trace_request request)
     request.level_hash = job->place.level_hash;
     request.tape = job->recording->tape;
     request.steps = job->recording->steps;
-    runner_pool *pool = verifier_pool(job->self);
-    runner *child = pool_borrow(pool, &job->place.version->runner, job->why);
+    runner_pool *pool = verifier_pool(job->owner);
+    request.caller.abandoned = job->options.abandoned;
+    if (job->options.background) {
+        request.caller.yield_until_ms = pool_yield_time(pool);
+    } else {
+        pool_note_foreground(pool);
+    }
+    runner *child =
+        pool_borrow(pool, &job->place.version->runner, job->options.background, job->why);
     if (child == NULL) {
         return false;
     }
@@ -75,46 +83,57 @@ static bool replay(verification *job, trace_request request)
     return replayed;
 }
 
-/* Asks for a digest wherever the demo has one, and shows the runner none of them. */
-static bool replay_with_digests(verification *job)
+/* Asks for a digest wherever the demo has one, if `compares`, and shows the runner none of them. */
+static bool replay_with_digests(verification *job, bool compares)
 {
     const demo *recording = job->recording;
+    atomic_bool *gives_fingerprints = &job->place.version->runner.gives_fingerprints;
+    bool with_samples = job->options.fingerprints && !atomic_load(gives_fingerprints);
     buffer members = {0};
     json_begin_object(&members, NULL);
-    json_begin_array(&members, "digestsAt");
-    for (uint32_t index = 0; index < recording->checkpoints.count; index++) {
-        json_write_integer(&members, NULL, demo_checkpoint_step(recording, index));
-    }
-    json_end_array(&members);
-    json_write_bool(&members, "trail", recording->checkpoints.trail.size > 0);
-    json_write_bool(&members, "sections", recording->checkpoints.sections.data != NULL);
+    write_digest_steps(&members, recording, compares, with_samples);
+    json_write_bool(&members, "trail", compares && recording->checkpoints.trail.size > 0);
+    json_write_bool(&members, "sections", compares && recording->checkpoints.sections.data != NULL);
     json_end_object(&members);
-    trace_request request = {.start = recording->start,
+    trace_request request = {.start = compares ? recording->start : (bytes){0},
                              .members = buffer_bytes(&members),
-                             .answer_size = verifier_settings_of(job->self)->limits.expanded_size,
-                             .expected = &recording->checkpoints};
+                             .answer_size = verifier_settings_of(job->owner)->limits.expanded_size,
+                             .expected =
+                                 compares && !with_samples ? &recording->checkpoints : NULL};
     bool replayed = members.failed ? refuse_out_of_memory(job->why) : replay(job, request);
     buffer_free(&members);
-    return replayed;
+    if (!replayed) {
+        return false;
+    }
+    atomic_store(gives_fingerprints, job->computed.has_fingerprint);
+    return !with_samples || trace_separate_samples(&job->computed, recording, compares) ||
+           refuse_out_of_memory(job->why);
 }
 
-void demo_hash(const demo *recording, char hex[VERDICT_HASH_SIZE])
+void hash_content(bytes text, char hex[VERDICT_HASH_SIZE])
 {
-    bytes text = recording->content.text;
     unsigned char hash[DEMO_HASH_BYTES];
     crypto_generichash(hash, sizeof hash, (const unsigned char *)text.data, text.size, NULL, 0);
     sodium_bin2hex(hex, VERDICT_HASH_SIZE, hash, sizeof hash);
 }
 
-static void note_demo(const demo *recording, verdict *outcome)
+void demo_hash(const demo *recording, char hex[VERDICT_HASH_SIZE])
+{
+    hash_content(recording->content.text, hex);
+}
+
+static void note_demo(const demo *recording, bytes content, verdict *outcome)
 {
     outcome->labels = recording->labels;
     outcome->foreign = recording->foreign;
+    outcome->sealed = recording->sealed;
+    outcome->has_seed = recording->has_seed;
     outcome->seed = recording->seed;
     outcome->steps = recording->steps;
-    if (recording->content.text.data != NULL) {
-        demo_hash(recording, outcome->demo_hash);
+    if (content.data != NULL) {
+        hash_content(content, outcome->demo_hash);
     }
+    demo_find_warnings(recording, &outcome->warnings);
 }
 
 static void note_place(const placement *found, verdict *outcome)
@@ -132,14 +151,57 @@ static void note_place(const placement *found, verdict *outcome)
     outcome->steps_per_second = found->game->steps_per_second;
 }
 
+static void note_runner_warnings(bytes list, buffer *warnings)
+{
+    buffer text = {0};
+    json_cursor cursor = json_enter(list);
+    for (bytes item; json_next_item(&cursor, &item);) {
+        text.size = 0;
+        if (json_read_string(item, &text) && text.size > 0) {
+            warnings_add(warnings, "%s", text.data);
+        }
+    }
+    warnings->failed |= text.failed;
+    buffer_free(&text);
+}
+
 static bool note_replay(const verification *job, verdict *outcome)
 {
-    if (!trace_read_result(&job->computed, &outcome->result)) {
+    note_runner_warnings(job->computed.warnings, &outcome->warnings);
+    if (outcome->warnings.failed || !trace_read_result(&job->computed, &outcome->result)) {
         return refuse_out_of_memory(job->why);
     }
     outcome->fresh = job->computed.fresh;
-    fingerprint_run(job->recording, &job->computed, outcome);
+    note_old_fingerprint(job->recording, &job->computed, outcome);
+    bool is_noted = note_input_changes(job->recording, &job->computed, outcome);
+    if (is_noted && job->options.fingerprints) {
+        is_noted = note_fingerprints(job->recording, &job->computed, outcome);
+    }
+    return is_noted || refuse_out_of_memory(job->why);
+}
+
+/* What must hold between finding a demo's game and replaying it. */
+static bool admit(const verification *job)
+{
+    const demo *recording = job->recording;
+    if (job->place.version->is_builtin && !recording->has_seed &&
+        recording->format == DEMO_RUNPROOF) {
+        return refuse(job->why, REASON_MALFORMED,
+                      "tape.seed: %sexpected a whole number from 0 to 4294967295",
+                      json_member(recording->tape, "seed").data == NULL ? "missing; " : "");
+    }
+    const verify_options *options = &job->options;
+    if (options->may_replay != NULL && !options->may_replay(options->data, job->place.game->name)) {
+        return refuse(job->why, REASON_BUSY, "%s has its share of the runners; try again later",
+                      job->place.game->name);
+    }
     return true;
+}
+
+/* An imported replay that brought no digests has nothing to compare. */
+static bool lacks_digests(const verification *job)
+{
+    return job->is_imported && job->recording->checkpoints.every == 0;
 }
 
 static int quoted_size(bytes text)
@@ -164,15 +226,23 @@ static bool check_claim(bytes claim, bytes result, reason *why)
 
 static bool verify_as_recorded(verification *job, verdict *outcome)
 {
-    if (!demo_check(job->recording, job->why) || !place(job, NULL)) {
+    if (!lacks_digests(job) && !demo_check(job->recording, job->why)) {
+        return false;
+    }
+    if (!place(job, NULL)) {
         return false;
     }
     note_place(&job->place, outcome);
-    return replay_with_digests(job) && note_replay(job, outcome) &&
-           (compare_digests(job->recording, &job->computed, outcome) ||
-            refuse_out_of_memory(job->why)) &&
-           (outcome->kind == VERDICT_DIVERGED ||
-            check_claim(job->recording->claim, buffer_bytes(&outcome->result.json), job->why));
+    if (!admit(job) || !replay_with_digests(job, true) || !note_replay(job, outcome)) {
+        return false;
+    }
+    if (lacks_digests(job)) {
+        outcome->kind = VERDICT_REPLAYED;
+    } else if (!compare_digests(job->recording, &job->computed, outcome)) {
+        return refuse_out_of_memory(job->why);
+    }
+    return outcome->kind == VERDICT_DIVERGED ||
+           check_claim(job->recording->claim, buffer_bytes(&outcome->result.json), job->why);
 }
 
 /* What the tape gave before: under the recorded version if that plays it, or else by the claim. */
@@ -202,11 +272,14 @@ static bool verify_as_version(verification *job, const char *version, verdict *o
     if (job->recording->unsupported != NULL) {
         return demo_check(job->recording, job->why);
     }
+    if (!place(job, version) || !admit(job)) {
+        return false;
+    }
     if (!find_previous_result(job, outcome) || !place(job, version)) {
         return false;
     }
     note_place(&job->place, outcome);
-    if (!replay(job, (trace_request){0}) || !note_replay(job, outcome)) {
+    if (!replay_with_digests(job, false) || !note_replay(job, outcome)) {
         return false;
     }
     /* A channel that only the new version has is no change to what was achieved. */
@@ -214,28 +287,61 @@ static bool verify_as_version(verification *job, const char *version, verdict *o
     outcome->changed =
         find_unmet_member(buffer_bytes(&outcome->previous_result),
                           buffer_bytes(&outcome->result.json), &unused[0], &unused[1], &unused[2]);
-    outcome->kind = VERDICT_VERIFIED;
+    outcome->kind = lacks_digests(job) ? VERDICT_REPLAYED : VERDICT_VERIFIED;
     return true;
+}
+
+static bool verify_recording(verification *job, verdict *outcome)
+{
+    const char *version = job->options.as_version;
+    return version != NULL ? verify_as_version(job, version, outcome)
+                           : verify_as_recorded(job, outcome);
+}
+
+/* A demo is a demo whatever its file is called, or a pattern such as "*.json" would take those
+ * that were sealed. */
+static bool is_native(verifier *self, const verify_options *options, const demo *refused,
+                      const reason *why)
+{
+    bool says_it_is_a_demo = refused->version > 0;
+    return options->file != NULL && !says_it_is_a_demo && why->code != REASON_BUSY &&
+           verifier_imports(self, options->file);
 }
 
 void verify_demo(verifier *self, bytes upload, const verify_options *options, verdict *outcome)
 {
     verify_options chosen = options != NULL ? *options : (verify_options){0};
     *outcome = (verdict){.result.end_step = VERDICT_NO_END};
+    reason *why = &outcome->reason;
     demo recording;
-    bool replayed =
-        demo_read(upload, &verifier_settings_of(self)->limits, &recording, &outcome->reason);
-    note_demo(&recording, outcome);
-    if (replayed) {
-        verification job = verification_begin(self, &recording, chosen.game, &outcome->reason);
-        replayed = chosen.as_version != NULL ? verify_as_version(&job, chosen.as_version, outcome)
-                                             : verify_as_recorded(&job, outcome);
-        verification_end(&job);
+    buffer imported = {0};
+    bool succeeded = demo_read(upload, verifier_limits(self, chosen.background), &recording, why);
+    bool is_imported = !succeeded && is_native(self, &chosen, &recording, why);
+    if (is_imported) {
+        demo_free(&recording);
+        *why = (reason){0};
+        succeeded = verifier_read_native(self, upload, &chosen, &imported, &recording, why);
     }
-    if (!replayed) {
-        verdict_refuse(outcome, &outcome->reason);
+    note_demo(&recording, is_imported ? upload : recording.content.text, outcome);
+    if (succeeded) {
+        verification job = verification_begin(self, &recording, chosen.game, why);
+        job.options = chosen;
+        job.is_imported = is_imported;
+        succeeded = verify_recording(&job, outcome);
+        verification_end(&job);
+    } else if (why->code == REASON_MALFORMED && recording.root.data == NULL &&
+               chosen.declared != NULL) {
+        refuse(why, why->code, "%s. The request declared %s", why->message, chosen.declared);
+    }
+    if (outcome->warnings.failed) {
+        buffer_free(&outcome->warnings);
+        succeeded = refuse_out_of_memory(why);
+    }
+    if (!succeeded) {
+        verdict_refuse(outcome, why);
     }
     demo_free(&recording);
+    buffer_free(&imported);
 }
 
 bool verifier_replay(verifier *self, const demo *recording, const replay_options *options,
@@ -247,7 +353,8 @@ bool verifier_replay(verifier *self, const demo *recording, const replay_options
     verification job = verification_begin(self, recording, options->game, why);
     trace_request request = {.start = options->from_new_game ? (bytes){0} : recording->start,
                              .members = options->members,
-                             .answer_size = STATES_SIZE};
+                             .answer_size = LARGEST_TOOL_ANSWER,
+                             .operation = options->operation};
     bool replayed = place(&job, options->version) && replay(&job, request);
     if (replayed) {
         buffer_append(reply, job.computed.answer.root.data, job.computed.answer.root.size);

@@ -9,37 +9,40 @@ enum {
     EXPANDED_SIZE = 1 << 18
 };
 
-static void judge_against_itself(const demo *run, verdict *judged)
+static void compare_with_itself(const demo *recording, verdict *outcome)
 {
-    trace own = {.digests = run->checkpoints.digests,
-                 .sections = run->checkpoints.sections,
-                 .trail = buffer_bytes(&run->checkpoints.trail)};
-    fingerprint_run(run, &own, judged);
-    compare_digests(run, &own, judged);
-    require(judged->kind == VERDICT_VERIFIED && judged->checked_through <= run->steps);
-    same_value(run->claim, run->start);
+    trace own = {.digests = recording->checkpoints.digests,
+                 .sections = recording->checkpoints.sections,
+                 .trail = buffer_bytes(&recording->checkpoints.trail)};
+    require(note_input_changes(recording, &own, outcome));
+    require(note_fingerprints(recording, &own, outcome));
+    note_old_fingerprint(recording, &own, outcome);
+    compare_digests(recording, &own, outcome);
+    require(outcome->kind == VERDICT_VERIFIED && outcome->checked_through <= recording->steps);
+    same_value(recording->claim, recording->start);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     demo_limits limits = demo_default_limits;
     limits.expanded_size = EXPANDED_SIZE;
-    demo run;
-    verdict judged = {.result.end_step = VERDICT_NO_END, .steps_per_second = 1};
-    if (demo_read((bytes){(const char *)data, size}, &limits, &run, &judged.reason) &&
-        demo_check(&run, &judged.reason)) {
-        judge_against_itself(&run, &judged);
+    demo recording;
+    verdict outcome = {.result.end_step = VERDICT_NO_END, .steps_per_second = 1};
+    if (demo_read((bytes){(const char *)data, size}, &limits, &recording, &outcome.reason) &&
+        demo_check(&recording, &outcome.reason)) {
+        compare_with_itself(&recording, &outcome);
     } else {
-        verdict_refuse(&judged, &judged.reason);
-        require(judged.kind == VERDICT_REJECTED && judged.reason.code != REASON_NONE);
+        verdict_refuse(&outcome, &outcome.reason);
+        require(outcome.kind == VERDICT_REJECTED && outcome.reason.code != REASON_NONE);
     }
-    judged.labels = run.labels;
+    demo_find_warnings(&recording, &outcome.warnings);
+    outcome.labels = recording.labels;
     buffer json = {0};
     bytes root;
-    verdict_write(&json, NULL, &judged);
-    require(json_scan(buffer_bytes(&json), JSON_DEFAULT_DEPTH, &root, &judged.reason));
+    verdict_write(&json, NULL, &outcome);
+    require(json_scan(buffer_bytes(&json), JSON_DEFAULT_DEPTH, &root, &outcome.reason));
     buffer_free(&json);
-    verdict_free(&judged);
-    demo_free(&run);
+    verdict_free(&outcome);
+    demo_free(&recording);
     return 0;
 }

@@ -22,11 +22,11 @@ static const char DEMO[] =
 
 static bytes output;
 
-int start_pretence(const runner_spec *spec, process *child) __asm__("__wrap_process_start");
+int start_fake_process(const runner_spec *spec, process *child) __asm__("__wrap_process_start");
 
-int start_pretence(const runner_spec *spec, process *child)
+int start_fake_process(const runner_spec *spec, process *child)
 {
-    (void)options;
+    (void)spec;
     int ends[2];
     require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0, ends) == 0);
     size_t half = output.size / 2;
@@ -37,26 +37,29 @@ int start_pretence(const runner_spec *spec, process *child)
         send(ends[1], messages[index].data, messages[index].size, 0);
     }
     close(ends[1]);
-    *child = (process){-1, open("/dev/null", O_WRONLY), ends[0], -1};
+    *child = (process){-1, open("/dev/null", O_WRONLY), ends[0], -1, {-1, -1}};
     return 0;
 }
 
-static void judge(const demo *run, runner *child, verdict *judged)
+static void replay_and_compare(const demo *recording, runner *child, verdict *outcome)
 {
     trace_request request = {"a.json",
                              "a",
-                             .tape = run->tape,
-                             .steps = run->steps,
+                             .tape = recording->tape,
+                             .steps = recording->steps,
                              .members = bytes_of("{\"digestsAt\":[2,3]}"),
-                             .expected = &run->checkpoints};
+                             .expected = &recording->checkpoints};
     trace computed = {0};
-    if (trace_replay(child, &request, &computed, &judged->reason)) {
-        require(trace_read_result(&computed, &judged->result));
-        fingerprint_run(run, &computed, judged);
-        require(compare_digests(run, &computed, judged) && judged->divergence.step <= run->steps);
-        same_value(run->claim, computed.result);
+    if (trace_replay(child, &request, &computed, &outcome->reason)) {
+        require(trace_read_result(&computed, &outcome->result));
+        require(note_input_changes(recording, &computed, outcome));
+        require(note_fingerprints(recording, &computed, outcome));
+        note_old_fingerprint(recording, &computed, outcome);
+        require(compare_digests(recording, &computed, outcome) &&
+                outcome->divergence.step <= recording->steps);
+        same_value(recording->claim, computed.result);
     } else {
-        verdict_refuse(judged, &judged->reason);
+        verdict_refuse(outcome, &outcome->reason);
     }
     trace_free(&computed);
 }
@@ -69,21 +72,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buffer_append(&line, data, size);
     buffer_append_text(&line, "\n");
     output = buffer_bytes(&line);
-    demo run;
-    verdict judged = {.steps_per_second = 1};
-    require(demo_read(bytes_of(DEMO), &demo_default_limits, &run, &judged.reason));
-    runner *child = runner_start(&spec, -1, &judged.reason);
+    demo recording;
+    verdict outcome = {.steps_per_second = 1};
+    require(demo_read(bytes_of(DEMO), &demo_default_limits, &recording, &outcome.reason));
+    runner *child = runner_start(&spec, -1, &outcome.reason);
     require(child != NULL);
-    judge(&run, child, &judged);
+    replay_and_compare(&recording, child, &outcome);
     runner_stop(child, 0);
 
     buffer json = {0};
     bytes root;
-    verdict_write(&json, NULL, &judged);
-    require(json_scan(buffer_bytes(&json), DEEPEST, &root, &judged.reason));
+    verdict_write(&json, NULL, &outcome);
+    require(json_scan(buffer_bytes(&json), DEEPEST, &root, &outcome.reason));
     buffer_free(&json);
-    verdict_free(&judged);
-    demo_free(&run);
+    verdict_free(&outcome);
+    demo_free(&recording);
     buffer_free(&line);
     return 0;
 }

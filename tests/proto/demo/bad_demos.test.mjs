@@ -127,7 +127,6 @@ test('each flaw of a demo has its code, and a message with the place', () => {
     [(demo) => (demo.tape.frames = []), 'malformed', /^tape.frames/],
     [(demo) => (demo.tape.packed = 'AA=='), 'malformed', /both frames and packed/],
     [(demo) => (demo.tape.steps = 60), 'malformed', /^tape.steps/],
-    [(demo) => (demo.tape.seed = 2 ** 32), 'malformed', /^tape.seed/],
     [(demo) => (demo.tape = { seed: 1, steps: 2000001 }), 'too_large', /2000000 steps/],
   ];
   const { status, lines } = verifyAll(

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -20,8 +21,13 @@ static int first_fault(void)
         return 1;
     }
     char *const arguments[] = {"false", NULL};
+    char entries[BUFSIZ];
     const bool holds[] = {
         open("Makefile", O_RDONLY) >= 0,
+        faccessat(AT_FDCWD, "Makefile", R_OK, AT_EACCESS) == 0,
+        syscall(SYS_getdents64, open("mk", O_RDONLY), entries, sizeof entries) > 0,
+        fcntl(STDIN_FILENO, F_GETFL) >= 0,
+        fcntl(STDIN_FILENO, F_SETOWN, getpid()) < 0 && errno == EPERM,
         open("build/confine-test", O_WRONLY | O_CREAT, 0600) < 0 && errno == EPERM,
         mkdir("build/confine-test", 0700) < 0 && errno == EPERM,
         socket(AF_INET, SOCK_STREAM, 0) < 0 && errno == EPERM,

@@ -106,7 +106,7 @@ static void each_failed_allocation_gives_an_error_or_the_right_verdict(void **un
         const char *expected;
     } cases[] = {{make_demo(WALK, WALK, "{\"score\":0}"), {0}, "\"verified\""},
                  {make_demo(WALK, TURN, "null"), {0}, "\"step\":2,\"lastGoodStep\":1"},
-                 {make_demo(WALK, WALK, "{\"score\":5}"), {0}, "claim_mismatch"},
+                 {make_demo(WALK, WALK, "{\"score\":5}"), {.fingerprints = true}, "claim_mismatch"},
                  {make_demo(WALK, TURN, "null"), {.as_version = "1"}, "\"changed\":false"}};
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         buffer upload = cases[index].upload;
@@ -210,9 +210,14 @@ static void decoding_waits_its_turn_when_uploads_hold_all_they_may(void **unused
 
 static verdict fingerprinted(const char *frames)
 {
-    demo recording = {.frames = bytes_of(frames), .steps = 9};
+    demo recording = {.frames = bytes_of(frames), .spelling = TAPE_FRAMES, .steps = 9};
     verdict outcome = {.result.end_step = 3, .steps_per_second = 30};
-    fingerprint_run(&recording, &(trace){0}, &outcome);
+    buffer tape = {0};
+    buffer_printf(&tape, "{\"frames\":%s}", frames);
+    recording.tape = buffer_bytes(&tape);
+    note_old_fingerprint(&recording, &(trace){0}, &outcome);
+    assert_true(note_input_changes(&recording, &(trace){0}, &outcome));
+    buffer_free(&tape);
     return outcome;
 }
 
