@@ -38,6 +38,8 @@ enum {
     X(SEALED, "sealed")                  \
     X(RUN, "run")                        \
     X(SIMULATION, "simulation")          \
+    X(PHYSICS, "physics")                \
+    X(CONSENT, "consent")                \
     X(REQUIRES, "requires")              \
     X(LEVEL_SWAPS, "levelSwaps")         \
     X(EXTERNAL_INPUTS, "externalInputs") \
@@ -261,11 +263,13 @@ static bool read_flutter3d(const bytes *member, demo *recording, reason *why)
     }
     recording->unsupported = unsupported_feature(member);
 
-    bytes simulation = {0};
-    if (!read_object(member, KEY_SIMULATION, &simulation, why)) {
+    if (json_type_of(member[KEY_PHYSICS]) == JSON_STRING) {
+        recording->physics = member[KEY_PHYSICS];
+    }
+    if (!read_object(member, KEY_SIMULATION, &recording->simulation, why)) {
         return false;
     }
-    bytes genre_version = json_member(simulation, "genreVersion");
+    bytes genre_version = json_member(recording->simulation, "genreVersion");
     int64_t number = 0;
     if (json_read_integer(genre_version, 0, INT32_MAX, &number)) {
         snprintf(recording->labels.game_version, sizeof recording->labels.game_version, "%" PRId64,
@@ -276,6 +280,18 @@ static bool read_flutter3d(const bytes *member, demo *recording, reason *why)
     return read_object(member, KEY_RUN, &recording->start, why) &&
            (recording->start.data != NULL ||
             expected(why, keys[KEY_RUN], recording->start, "a snapshot"));
+}
+
+/* flutter3d's telemetry uploads and share bundles hold a whole run file under `run`. */
+static bool is_flutter3d_wrapper(const bytes *member)
+{
+    bytes format = member[KEY_FORMAT];
+    if (json_is_set(format)) {
+        return json_string_is(format, "f3d.telemetry") || json_string_is(format, "f3d.share");
+    }
+    bool has_own_keys =
+        json_is_set(member[KEY_CONSENT]) || json_type_of(member[KEY_LEVEL]) == JSON_OBJECT;
+    return has_own_keys && json_is_set(member[KEY_GAME]) && !json_is_set(member[KEY_TAPE]);
 }
 
 static bool refuse_as_no_demo(const demo *recording, reason *why)
@@ -308,6 +324,15 @@ static bool read_document(const demo_limits *limits, demo *recording, reason *wh
     }
     bytes member[KEY_COUNT];
     json_members(recording->root, keys, member, KEY_COUNT);
+    if (is_flutter3d_wrapper(member)) {
+        if (json_type_of(member[KEY_RUN]) != JSON_OBJECT) {
+            recording->foreign = true;
+            return refuse(why, REASON_MALFORMED,
+                          "run: missing; this flutter3d upload or share file holds no run");
+        }
+        recording->root = member[KEY_RUN];
+        json_members(recording->root, keys, member, KEY_COUNT);
+    }
     if (!read_envelope(member, recording, why) || !read_labels(member, recording, why)) {
         return false;
     }

@@ -70,7 +70,9 @@ typedef struct demo {
     uint32_t steps;
     demo_checkpoints checkpoints;
     bytes claim;
-    bool sealed;             /* its digests are a runner's own, taken by `runproof seal` */
+    bool sealed;   /* its digests are a runner's own, taken by `runproof seal` */
+    bytes physics; /* this and the next are what a flutter3d run was recorded on, or absent */
+    bytes simulation;
     const char *unsupported; /* names a flutter3d feature that cannot be replayed, or NULL */
 } demo;
 

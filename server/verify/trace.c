@@ -146,6 +146,18 @@ static bool read_answer(runner *child, const trace_request *request, trace *out,
            read_trail(child, member[TRAIL], request, out, why);
 }
 
+static void write_recorded_on(buffer *head, const demo *recording)
+{
+    json_begin_object(head, "recordedOn");
+    if (recording->physics.data != NULL) {
+        json_write_raw(head, "physics", recording->physics);
+    }
+    if (recording->simulation.data != NULL) {
+        json_write_raw(head, "simulation", recording->simulation);
+    }
+    json_end_object(head);
+}
+
 static void write_head(buffer *head, const trace_request *request)
 {
     json_write_text(head, "op", request->operation != NULL ? request->operation : "replay");
@@ -161,6 +173,9 @@ static void write_head(buffer *head, const trace_request *request)
     /* A runner can count on digestsAt, whatever the replay is for. */
     if (!asks_digests && request->operation == NULL) {
         json_write_raw(head, "digestsAt", bytes_of("[]"));
+    }
+    if (request->recorded_on != NULL) {
+        write_recorded_on(head, request->recorded_on);
     }
     if (request->start.data != NULL) {
         buffer_append_text(head, ",\"start\":");

@@ -18,6 +18,7 @@ typedef struct trace_request {
     const demo_checkpoints *expected;
     const char *operation; /* in place of "replay"; its answer is not checked for shape */
     runner_caller caller;
+    const demo *recorded_on; /* a flutter3d run whose engine the runner is to check, or NULL */
 } trace_request;
 
 /* Starts as {0}. The ranges are JSON within `answer`; those after `result` may be absent. */

@@ -25,6 +25,7 @@ typedef struct verification {
     reason *why;
     verify_options options;
     bool is_imported;
+    bool is_under_other_version;
 } verification;
 
 placement_query verifier_query(const verifier *self, const demo *recording, const char *game)
@@ -53,6 +54,7 @@ static bool place(verification *job, const char *version)
 {
     runner_pool *pool = verifier_pool(job->owner);
     placement_query query = job->query;
+    job->is_under_other_version = version != NULL;
     if (version == NULL) {
         return placement_find(job->games, pool, &query, &job->place, job->why);
     }
@@ -66,6 +68,9 @@ static bool replay(verification *job, trace_request request)
     request.level_hash = job->place.level_hash;
     request.tape = job->recording->tape;
     request.steps = job->recording->steps;
+    if (job->recording->format == DEMO_FLUTTER3D && !job->is_under_other_version) {
+        request.recorded_on = job->recording;
+    }
     runner_pool *pool = verifier_pool(job->owner);
     request.caller.abandoned = job->options.abandoned;
     if (job->options.background) {
