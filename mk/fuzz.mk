@@ -12,9 +12,8 @@ FLAGS_fuzz = $(FLAGS_asan) -fsanitize=fuzzer-no-link
 
 # Instrumented code is slow to compile, so the parts of the server that no target reads are left out.
 ARCHIVED_fuzz := $(SIM_SOURCES) $(PROTO_SOURCES) $(GAME_SOURCES) $(BUILD)/embedded.c \
-    $(wildcard server/support/*.c server/catalog/*.c) \
-    $(addprefix server/http/,address.c reader.c target.c) \
-    $(addprefix server/verify/,compare.c fingerprint.c process.c runner.c runner_log.c trace.c)
+    $(wildcard $(patsubst %,server/%/*.c,support catalog verify)) \
+    $(addprefix server/http/,address.c reader.c target.c)
 
 LDFLAGS_fuzz_runner_reply := -Wl,--wrap=process_start
 

@@ -442,6 +442,10 @@ components:
   schemas:
     Player: { type: string, minLength: 1, maxLength: 128, description: Any Unicode text but NUL. }
     RunId: { type: string }
+    Warnings:
+      type: array
+      items: { type: string }
+      description: What was ignored and might matter, such as an unknown query parameter. Any JSON answer may have it.
     Next: { type: [string, 'null'], description: 'The next page''s `cursor`, or null on the last.' }
     Moment: { type: string, format: date-time }
     Seed: { type: integer, minimum: 0, maximum: 4294967295 }
@@ -471,6 +475,7 @@ components:
         id: { $ref: '#/components/schemas/RunId' }
         verdict: { type: string, enum: [rejected, error] }
         reason: { $ref: '#/components/schemas/Reason' }
+        warnings: { $ref: '#/components/schemas/Warnings' }
 
     Reason:
       type: object
@@ -495,6 +500,8 @@ components:
         steps: { type: integer }
         checkedThrough: { type: integer }
         fresh: { type: boolean, description: Whether the run began at a new game. }
+        sealed: { type: boolean, description: 'Its digests are a runner''s, from `runproof seal`.' }
+        warnings: { $ref: '#/components/schemas/Warnings' }
         inputChangesPerSecond: { type: number }
         result:
           type: object
