@@ -55,6 +55,8 @@ void main(List<String> arguments) {
     'levelHash': levelHash(level),
     'buildStamp': 'coins 1',
     'platform': Platform.operatingSystem,
+    'physics': 'dart',
+    'simulation': simulation,
     'run': start,
     'tape': {...envelope('f3d.inputTape'), 'seed': seed, 'frames': frames},
     'checkpoints': {

@@ -31,6 +31,36 @@ Json snapshot(Json saved, {bool old = false}) => {
 /// every row. flutter3d converts any other level before it hashes it.
 String levelHash(Json level) => hex8(digest(withoutEnvelope(level)));
 
+/// Why a run of the simulation [recorded] cannot be played on [running], or null
+/// if it can. A run that names none is of engine 1, version 1 of each of the
+/// running genres, and no plugins.
+String? simulationDifference(Json? recorded, Json running) {
+  const defaults = {
+    'genreVersion': 1,
+    'otherGenres': <String, Object?>{},
+    'plugins': <String, Object?>{},
+    'subsystems': <String, Object?>{},
+    'profile': 'deterministic',
+  };
+  recorded ??= {
+    'engine': 1,
+    'genre': running['genre'],
+    'otherGenres': {
+      for (final genre in (running['otherGenres'] as Json? ?? {}).keys)
+        genre: 1,
+    },
+  };
+  for (final key in {...recorded.keys, ...running.keys}) {
+    final theirs = recorded[key] ?? defaults[key];
+    final ours = running[key] ?? defaults[key];
+    if (digest(theirs) != digest(ours)) {
+      return 'simulation.$key is ${jsonEncode(theirs)} in the run '
+          'and ${jsonEncode(ours)} in this runner';
+    }
+  }
+  return null;
+}
+
 String hex8(int digest) => digest.toRadixString(16).padLeft(8, '0');
 
 /// 32-bit FNV-1a over a tagged encoding of a JSON value. It needs the 64-bit

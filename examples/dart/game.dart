@@ -7,6 +7,9 @@ import 'dart:typed_data';
 
 import 'flutter3d.dart';
 
+/// What a run must have been recorded on.
+const Json simulation = {'engine': 1, 'genre': 'coins', 'genreVersion': 1};
+
 /// On the ground. Like flutter3d's vectors, it holds single precision.
 typedef Place = Float32List;
 

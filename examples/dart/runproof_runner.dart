@@ -7,7 +7,7 @@ import 'dart:io';
 
 import 'flutter3d.dart';
 
-/// Throw this from a callback when the run is at fault: `bad_input` or
+/// Throw this from a [Replay] when the run is at fault: `bad_input` or
 /// `bad_start`. Any other exception ends the runner, and blames no player.
 class Refusal implements Exception {
   Refusal(this.code, this.message);
@@ -15,26 +15,41 @@ class Refusal implements Exception {
   final String code, message;
 }
 
-class Runner<Game> {
+/// One new game with a tape loaded, sharing nothing with any earlier one.
+/// flutter3d plays a tape as a whole, since its version decides how the frames
+/// are read, so this is where a game keeps its `InputTapePlayback`.
+abstract class Replay {
+  /// Applies the tape's next frame to the input, and steps the game.
+  void step();
+
+  /// The game's snapshot, with or without its envelope.
+  Json save();
+
+  /// Clears the one-step input. flutter3d takes its digest before this.
+  void endStep() {}
+
+  /// `state` (`playing`, `dead` or `complete`) and any numbers to rank by.
+  Json result() => {'state': 'playing'};
+}
+
+class Runner {
   Runner({
-    required this.load,
-    required this.step,
-    required this.save,
-    this.result,
+    required this.start,
+    this.physics = const ['dart'],
+    this.simulation,
     this.hashLevel = levelHash,
   });
 
-  /// Makes a new game, sharing nothing with any earlier one.
-  final Game Function(Json level, int seed) load;
+  /// Takes the level, the tape with its envelope, and the name of a backend.
+  final Replay Function(Json level, Json tape, String physics) start;
 
-  /// Applies one frame of the tape, steps, and clears the one-step input.
-  final void Function(Game game, Json frame) step;
+  /// The physics backends that [start] can run. A run that names none gets the
+  /// first.
+  final List<String> physics;
 
-  /// The game's snapshot, with or without its envelope.
-  final Json Function(Game game) save;
-
-  /// `state` (`playing`, `dead` or `complete`) and any numbers to rank by.
-  final Json Function(Game game)? result;
+  /// The `simulation` that this build writes into its runs. If it is null, a
+  /// run of any simulation is played.
+  final Json? simulation;
 
   /// The `levelHash` that this build of the game writes into its runs.
   final String Function(Json level) hashLevel;
@@ -75,20 +90,40 @@ class Runner<Game> {
     }
   }
 
-  Json _replay(Json level, Json request) {
-    final tape = request['tape'] as Json;
-    final frames = tape['frames'];
-    if (frames is! List<Object?>) {
-      throw Refusal('bad_input', 'a flutter3d tape is a list of frames');
+  /// A run from other physics or other rules is not a desync, so it is refused
+  /// by name before it is played. Returns the backend to play it on.
+  String _checkOrigin(Json? recordedOn) {
+    final backend = recordedOn?['physics'] as String? ?? physics.first;
+    if (!physics.contains(backend)) {
+      throw Refusal(
+        'unsupported_feature',
+        'the run was recorded on the $backend physics, '
+            'and this runner has ${physics.join(' and ')}',
+      );
     }
-    final seed = tape['seed'];
-    final game = load(level, seed is num && seed.isFinite ? seed.toInt() : 0);
+    if ((recordedOn, simulation) case (final Json origin, final Json ours)) {
+      final difference = simulationDifference(
+        origin['simulation'] as Json?,
+        ours,
+      );
+      if (difference != null) {
+        throw Refusal('unknown_game_version', difference);
+      }
+    }
+    return backend;
+  }
 
-    // The envelope is hashed too, so a run is judged under the one it has.
-    final start = request['start'] as Json?;
-    final old = start != null && !start.containsKey('format');
-    Json state() => snapshot(save(game), old: old);
-    if (start != null && digest(snapshot(start, old: old)) != digest(state())) {
+  Json _replay(Json level, Json request) {
+    final backend = _checkOrigin(request['recordedOn'] as Json?);
+    final tape = request['tape'] as Json;
+    final frames = _checkedFrames(tape);
+    final game = start(level, tape, backend);
+
+    // The envelope is hashed too, so a run is checked under the one it has.
+    final first = request['start'] as Json?;
+    final old = first != null && !first.containsKey('format');
+    Json state() => snapshot(game.save(), old: old);
+    if (first != null && digest(snapshot(first, old: old)) != digest(state())) {
       throw Refusal('bad_start', 'the run does not begin at a new game');
     }
 
@@ -101,11 +136,10 @@ class Runner<Game> {
     var tuned = false;
     for (var number = 0; number <= frames.length; number++) {
       if (number > 0) {
-        final frame = _checked(frames[number - 1], number);
-        step(game, frame);
+        game.step();
         if (outcome['state'] == 'playing') {
-          tuned |= frame['tunes'] != null;
-          outcome = {'state': 'playing', ...?result?.call(game)};
+          tuned |= _changesTheRules(frames[number - 1]);
+          outcome = {'state': 'playing', ...game.result()};
           outcome['endStep'] = outcome['state'] == 'playing' ? null : number;
         }
       }
@@ -116,6 +150,9 @@ class Runner<Game> {
         // A copy, as later steps may change the lists that were saved.
         states['$number'] = jsonDecode(jsonEncode(state()));
       }
+      if (number > 0) {
+        game.endStep();
+      }
     }
     return {
       'steps': frames.length,
@@ -123,10 +160,40 @@ class Runner<Game> {
       'digests': [for (final number in digestsAt) hex8(digests[number]!)],
       if (wantsTrail) 'trail': trailOf(digests.values.skip(1)),
       'states': states,
-      // Tuning variables change the rules, so such a run verifies but never ranks.
       'result': {...outcome, if (tuned) 'unranked': true},
     };
   }
+}
+
+/// A run that sets a tuning variable verifies but never ranks. A player's orders
+/// travel as tunes too, named `order.VERB` and `order.VERB.ARGUMENT`.
+bool _changesTheRules(Json frame) => (frame['tunes'] as Json? ?? {}).keys.any(
+  (name) => !name.startsWith('order.'),
+);
+
+List<Json> _checkedFrames(Json tape) {
+  final frames = tape['frames'];
+  if (frames is! List<Object?>) {
+    throw Refusal('bad_input', 'a flutter3d tape is a list of frames');
+  }
+  if (tape['seed'] != null && !_isNumber(tape['seed'])) {
+    throw Refusal('bad_input', 'the seed is not a number');
+  }
+  // flutter3d throws on these, which would end the runner.
+  if (![null, 1, 2].contains(tape['version']) ||
+      ![null, 'f3d.inputTape', 'f3d.input-tape'].contains(tape['format'])) {
+    throw Refusal('bad_input', 'this is no flutter3d tape of version 1 or 2');
+  }
+  // External inputs write the state directly, and no player makes them.
+  for (final key in ['externalInputs', 'requires']) {
+    if (tape[key] case null || []) {
+      continue;
+    }
+    throw Refusal('unsupported_feature', 'tape.$key must be empty');
+  }
+  return [
+    for (final (index, frame) in frames.indexed) _checked(frame, index + 1),
+  ];
 }
 
 bool _isNumber(Object? value) => value is num && value.isFinite;

@@ -83,6 +83,21 @@ describe('a recorded .f3drun', { skip }, () => {
     assert.deepEqual(verdicts[1].result, { ...result, unranked: true });
   });
 
+  test("ranks with a player's orders, and not with a tuning variable beside them", () => {
+    const tuned = (tunes) => edited(readJson(path), (run) => (run.tape.frames[3].tunes = tunes));
+    const order = { 'order.move': 1, 'order.move.x': 4 };
+    const verdicts = verdictsOf(example, [{}, order, { ...order, gravity: 0 }].map(tuned));
+    assert.deepEqual(
+      verdicts.map(({ result }) => result.unranked),
+      [undefined, undefined, true],
+    );
+  });
+
+  test('is refused if its tape feeds the state from outside', () => {
+    const fed = edited(readJson(path), (run) => (run.tape.externalInputs = [{ step: 0 }]));
+    assert.deepEqual(verdictsOf(example, [fed]).map(brief), ['unsupported_feature']);
+  });
+
   test('from a build that wrote no envelope is hashed without one', () => {
     const old = edited(readJson(path), (run) => {
       for (const key of ['format', 'requires', 'generator']) {
