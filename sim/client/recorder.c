@@ -2,7 +2,7 @@
  * recording always ends with one. */
 #include "runproof/recorder.h"
 
-#include "runproof/state.h"
+#include "history.h"
 
 #include <stdlib.h>
 
@@ -21,11 +21,13 @@ struct rp_recorder {
     uint16_t *trail;
     uint64_t *digests;
     uint16_t *sections;
+    rp__history history;
 };
 
 static void start_here(rp_recorder *recorder, const rp_world *world)
 {
     rp_state_save(world, recorder->start);
+    rp__history_cut(&recorder->history, world, 0);
     recorder->result = (rp_result){0};
     rp_result_update(&recorder->result, world, 0);
 }
@@ -43,6 +45,7 @@ rp_recorder *rp_recorder_create(const rp_world *world, uint32_t every)
         rp_recorder_destroy(recorder);
         return NULL;
     }
+    recorder->history = (rp__history){recorder->start, RP_DEFAULT_HISTORY_BUDGET};
     start_here(recorder, world);
     return recorder;
 }
@@ -51,6 +54,7 @@ void rp_recorder_destroy(rp_recorder *recorder)
 {
     if (recorder != NULL) {
         rp_tape_writer_destroy(recorder->tape);
+        rp__history_free(&recorder->history);
         free(recorder->start);
         free(recorder->trail);
         free(recorder->digests);
@@ -98,6 +102,7 @@ static void note_last_step(rp_recorder *recorder, rp_world *world)
         recorder->sections[checkpoint * section_count + i] = (uint16_t)sections[i];
     }
     rp_result_update(&recorder->result, world, step);
+    rp__history_add(&recorder->history, world, step);
 }
 
 void rp_recorder_step(rp_recorder *recorder, rp_world *world, const rp_frame *frame)
@@ -124,6 +129,7 @@ static void on_rewound(void *context, rp_world *world, uint32_t steps_back)
     if (kept < recorder->result.step) {
         recorder->result.state = RP_PLAYING;
     }
+    rp__history_cut(&recorder->history, world, kept - 1);
     note_last_step(recorder, world);
 }
 
@@ -147,4 +153,60 @@ bool rp_recorder_read(const rp_recorder *recorder, rp_recording *recording)
         .trail = recorder->trail,
     };
     return !recorder->failed;
+}
+
+bool rp_recorder_set_history_budget(rp_recorder *recorder, size_t bytes)
+{
+    if (rp_tape_written(recorder->tape).steps > 0) {
+        return false;
+    }
+    rp__history_free(&recorder->history);
+    recorder->history = (rp__history){recorder->start, bytes};
+    return true;
+}
+
+static bool play_again(const rp_recorder *recorder, uint32_t steps, rp_world *world,
+                       rp_error *error)
+{
+    rp_tape tape = rp_tape_written(recorder->tape);
+    rp_tape_reader reader;
+    rp_world_begin(world, tape.seed);
+    if (!rp_state_restore(world, recorder->start, error) ||
+        !rp_tape_open(&reader, &tape, world->game, error)) {
+        return false;
+    }
+    while (reader.step < steps) {
+        const rp_frame *frame = rp_tape_next(&reader, error);
+        if (frame == NULL || !rp_world_step(world, frame, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rp_recorder_snapshot(const rp_recorder *recorder, uint32_t step, void *snapshot,
+                          bool *replayed, rp_error *error)
+{
+    uint32_t last = rp_tape_written(recorder->tape).steps;
+    if (recorder->failed) {
+        return rp_fail_out_of_memory(error);
+    }
+    if (step > last) {
+        return rp_fail(error, "step %u is past the recording's last, which is %u", step, last);
+    }
+    bool is_kept = step <= recorder->history.steps;
+    if (replayed != NULL) {
+        *replayed = !is_kept;
+    }
+    if (is_kept) {
+        rp__history_read(&recorder->history, recorder->world, step, snapshot);
+        return true;
+    }
+    rp_world *world = rp_world_create(recorder->world->game, recorder->world->level, error);
+    bool has_played = world != NULL && play_again(recorder, step, world, error);
+    if (has_played) {
+        rp_state_save(world, snapshot);
+    }
+    rp_world_destroy(world);
+    return has_played;
 }

@@ -12,7 +12,8 @@ extern "C" {
 #endif
 
 enum {
-    RP_DEFAULT_CHECKPOINT_STEPS = 25
+    RP_DEFAULT_CHECKPOINT_STEPS = 25,
+    RP_DEFAULT_HISTORY_BUDGET = 8 * 1024 * 1024
 };
 
 typedef struct rp_recorder rp_recorder;
@@ -42,6 +43,16 @@ typedef struct rp_recording {
 
 /* What has been recorded, good until the next step. Returns false if memory ran out on the way. */
 RP_API bool rp_recorder_read(const rp_recorder *recorder, rp_recording *recording);
+
+/* A recorder also keeps how the live state changed at each step, from the first until that has
+ * taken `bytes` of memory; 0 keeps nothing. Returns false once a step has been recorded. */
+RP_API bool rp_recorder_set_history_budget(rp_recorder *recorder, size_t bytes);
+
+/* Writes the state after a step of the recording, as rp_state_save would have. Step 0 is its start.
+ * For a step past the history it plays the tape again in a world of its own and sets `replayed`,
+ * which may be NULL. Such a snapshot shows no write from outside the step. */
+RP_API bool rp_recorder_snapshot(const rp_recorder *recorder, uint32_t step, void *snapshot,
+                                 bool *replayed, rp_error *error);
 
 #ifdef __cplusplus
 }
