@@ -93,6 +93,40 @@ describe('a recorded .f3drun', { skip }, () => {
     );
   });
 
+  test('from other physics or another simulation is refused by name, and is no desync', () => {
+    const changes = [
+      (run) => (run.physics = 'native'),
+      (run) => (run.simulation.engine = 2),
+      (run) => (run.simulation.genre = 'shooter'),
+      (run) => (run.simulation.plugins = { water: 1 }),
+      (run) => Object.assign(run.simulation, { plugins: {}, profile: 'deterministic' }),
+      (run) => Object.assign(run, { physics: undefined, simulation: undefined }),
+    ];
+    const verdicts = verdictsOf(
+      example,
+      changes.map((change) => edited(readJson(path), change)),
+    );
+    const other = 'unknown_game_version';
+    assert.deepEqual(verdicts.map(brief), [
+      'unsupported_feature',
+      other,
+      other,
+      other,
+      'verified',
+      'verified',
+    ]);
+    assert.match(verdicts[0].reason.message, /recorded on the native physics/);
+    assert.match(verdicts[1].reason.message, /simulation.engine is 2 in the run and 1 in this/);
+  });
+
+  test('verifies within a telemetry upload or a share bundle', () => {
+    const run = readJson(path);
+    const level = readJson(join(example, 'levels/yard.json'));
+    const upload = { version: 1, game: 'coins', consent: { policy: 'p' }, run };
+    const share = { format: 'f3d.share', version: 1, game: 'coins', level, run };
+    assert.deepEqual(verdictsOf(example, [upload, share]).map(brief), ['verified', 'verified']);
+  });
+
   test('is refused if its tape feeds the state from outside', () => {
     const fed = edited(readJson(path), (run) => (run.tape.externalInputs = [{ step: 0 }]));
     assert.deepEqual(verdictsOf(example, [fed]).map(brief), ['unsupported_feature']);

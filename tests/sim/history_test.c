@@ -1,4 +1,6 @@
 /* The recorder's history: the snapshot of any step, from the live state or played again. */
+#include "games/delve/delve.h"
+#include "runproof/cook.h"
 #include "runproof/snapshot.h"
 #include "runproof/timeline.h"
 #include "tests/support/toy.h"
@@ -154,6 +156,43 @@ static void a_recorder_made_in_mid_run_counts_from_its_own_start(void **unused)
     rig_close(&test);
 }
 
+static void a_bot_run_through_two_scenes_is_kept_word_for_word(void **unused)
+{
+    (void)unused;
+    enum {
+        EVERY = 97,
+        LONGEST_RUN = 200 * EVERY
+    };
+    rp_level *level = rp_level_load(&delve_game, "games/delve/levels/town.json", NULL, NULL);
+    rp_world *world = rp_world_create(&delve_game, level, NULL);
+    rp_recorder *recorder = rp_recorder_create(world, 0);
+    rp_controls *controls = rp_controls_create(&delve_game);
+    void *bot = delve_bot.create(world, 1);
+    void *snapshot = malloc(rp_state_size(world));
+    uint32_t scenes_seen = 0;
+    while (world->run->state == RP_PLAYING && world->run->step < LONGEST_RUN) {
+        delve_bot.play(bot, world, controls);
+        const rp_frame *frame = rp_controls_take(controls, world);
+        assert_true(rp_world_step(world, frame, NULL));
+        rp_recorder_step(recorder, world, frame);
+        if (world->run->step % EVERY == 0) {
+            bool replayed = true;
+            assert_true(
+                rp_recorder_snapshot(recorder, world->run->step, snapshot, &replayed, NULL));
+            assert_false(replayed);
+            assert_memory_equal(snapshot, rp_state_data(world), rp_state_size(world));
+            scenes_seen |= 1u << world->run->scene;
+        }
+    }
+    assert_int_equal(scenes_seen, 3);
+    free(snapshot);
+    delve_bot.destroy(bot);
+    rp_controls_destroy(controls);
+    rp_recorder_destroy(recorder);
+    rp_world_destroy(world);
+    rp_level_close(level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +200,7 @@ int main(void)
         cmocka_unit_test(steps_past_the_budget_are_played_again_and_say_so),
         cmocka_unit_test(a_rewind_drops_the_steps_undone_within_the_budget_or_past_it),
         cmocka_unit_test(a_recorder_made_in_mid_run_counts_from_its_own_start),
+        cmocka_unit_test(a_bot_run_through_two_scenes_is_kept_word_for_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
