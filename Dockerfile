@@ -16,8 +16,8 @@ RUN make -j"$(nproc)" page && make && strip build/runproof
 FROM debian:trixie-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        libcjson1 libllhttp9.2 libpq5 libseccomp2 libsodium23 libsqlite3-0 libuv1t64 libzstd1 \
-        tini zlib1g \
+        ca-certificates libarchive13t64 libcjson1 libcurl4t64 libllhttp9.2 libpq5 libseccomp2 \
+        libsodium23 libsqlite3-0 libutf8proc3 libuv1t64 libzstd1 tini zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --home-dir /data --shell /usr/sbin/nologin runproof \
     && install -d -o runproof -g runproof /data \

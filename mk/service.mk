@@ -1,6 +1,6 @@
 # The service under stress, behind a proxy and in a container, and the files under deploy/.
 
-.PHONY: service-test service-sanitize deploy-test image-test bench-service
+.PHONY: libuv-test service-test service-sanitize deploy-test image-test bench-service
 
 SERVICE_TESTS := $(wildcard $(patsubst %,tests/server/%/*.test.mjs,http api boards)) \
                  tests/server/api/stress.slow.mjs
@@ -14,6 +14,26 @@ service-sanitize: ## Run the service's tests against builds with ThreadSanitizer
 	@$(MAKE) -j$(JOBS) $(BUILD)/obj/tsan/runproof $(BUILD)/obj/asan/runproof e2e-programs
 	@RUNPROOF_TEST_BINARY=$(BUILD)/obj/tsan/runproof node --test $(SERVICE_TESTS)
 	@RUNPROOF_TEST_BINARY=$(BUILD)/obj/asan/runproof node --test $(SERVICE_TESTS)
+
+# The oldest libuv that is promised: Ubuntu 22.04's. Its headers check the sources that use it, and
+# the release objects are linked against it.
+OLD_LIBUV := $(abspath $(BUILD)/libuv-1.43)
+
+$(OLD_LIBUV)/include/uv.h:
+	@command -v micromamba >/dev/null || { echo "libuv 1.43 comes from conda-forge: install micromamba" >&2; exit 1; }
+	micromamba create --quiet --yes --no-deps --prefix $(OLD_LIBUV) -c conda-forge libuv=1.43
+
+$(OLD_LIBUV)/runproof: $(call objects,release,server/cli/main.c) $(call archive,release) $(OLD_LIBUV)/include/uv.h
+	@$(CC) $(EXACT) -Werror=implicit-function-declaration -isystem $(OLD_LIBUV)/include \
+	    $(HOST_INCLUDES) -fsyntax-only $(shell grep -lE '\b(uv|UV)_' $(SERVER_SOURCES))
+	@$(CC) $(filter-out %.h,$^) -L$(OLD_LIBUV)/lib -Wl,-rpath,$(OLD_LIBUV)/lib $(LIBRARY_LIBS) -o $@
+
+libuv-test: ## Build against libuv 1.43, and run the tests of the HTTP server on it
+	@scripts/need build test
+	@$(MAKE) -j$(JOBS) $(OLD_LIBUV)/runproof e2e-programs
+	@ldd $(OLD_LIBUV)/runproof | grep -q $(OLD_LIBUV)/lib/libuv
+	@RUNPROOF_TEST_BINARY=$(OLD_LIBUV)/runproof node --test tests/server/http/http.test.mjs \
+	    tests/server/api/operating.test.mjs
 
 DEPLOY_TOOLS := $(abspath $(BUILD)/deploy-tools)
 

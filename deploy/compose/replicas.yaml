@@ -3,7 +3,6 @@
 name: runproof
 
 x-replica: &replica
-  build: ../..
   image: runproof
   restart: unless-stopped
   environment:
@@ -23,8 +22,13 @@ x-replica: &replica
   mem_limit: 1g
 
 services:
-  runproof-1: *replica
-  runproof-2: *replica
+  # Only one builds the image: two builds at once would race for its tag.
+  runproof-1:
+    <<: *replica
+    build: ../..
+  runproof-2:
+    <<: *replica
+    pull_policy: never
 
   proxy:
     image: nginx:stable
@@ -57,6 +61,8 @@ services:
 
 networks:
   front:
+    # Otherwise Docker relays IPv6 players from the bridge's own address, and they share one limit.
+    enable_ipv6: true
   back:
     internal: true
 

@@ -1,5 +1,7 @@
 # Verifies an archive in eight shards, each of which writes its own report. Not part of the
-# kustomization: set the image and the two claims, then kubectl create -f this file.
+# kustomization: set the image and the two claims, then kubectl create -f this file. The pods run
+# on several nodes, so the archive's claim must be ReadOnlyMany or ReadWriteMany, and that of the
+# reports ReadWriteMany. Needs Kubernetes 1.29.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -8,7 +10,7 @@ spec:
   completionMode: Indexed
   completions: 8 # and the 8 in --shard below
   parallelism: 8
-  backoffLimit: 16
+  backoffLimitPerIndex: 2 # a shard that keeps failing does not stop the others
   template:
     spec:
       restartPolicy: Never
@@ -31,7 +33,9 @@ spec:
               runproof verify --json --shard "$JOB_COMPLETION_INDEX/8" /archive
               >"/reports/shard-$JOB_COMPLETION_INDEX.jsonl" || [ $? -eq 1 ]
           volumeMounts:
-            - { name: archive, mountPath: /archive, readOnly: true }
+            # The demos are in the volume's folder "demos": its root may have a lost+found that only
+            # root can read.
+            - { name: archive, subPath: demos, mountPath: /archive, readOnly: true }
             - { name: reports, mountPath: /reports }
           resources:
             requests: { cpu: '2', memory: 256Mi }

@@ -66,7 +66,9 @@ spec:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 3
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            # A broken runner or a store outage strikes every pod at once, and the other games and
+            # /v1/verify still work. Plain /readyz, which would take all pods out, is for alerts.
+            httpGet: { path: '/readyz?partial', port: http }
             periodSeconds: 5
             timeoutSeconds: 3
           lifecycle:

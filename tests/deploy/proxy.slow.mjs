@@ -20,6 +20,7 @@ async function startProxy(t, replicas) {
   const site = readFileSync(join(root, 'deploy/compose/nginx.conf'), 'utf8')
     .replace(/runproof-(\d):8080/g, (_, number) => replicas[number - 1].listen)
     .replace('listen 443', `listen 127.0.0.1:${port}`)
+    .replace('listen [::]:443 ssl;', '')
     .replaceAll('/run/secrets', folder);
   const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
     .map((kind) => `${kind}_temp_path ${kind};`)
@@ -78,5 +79,18 @@ test('two replicas behind nginx', async (t) => {
     const { text } = await send('POST', '/v1/verify', Buffer.alloc(16 << 20, '{'));
     assert.equal(JSON.parse(text).verdict, 'rejected');
     assert.equal((await send('GET', '/metrics')).status, 404);
+  });
+
+  await t.test("leave refusals to nginx that a game's page can read", async () => {
+    const outcome = ({ status, headers, text }) => [
+      status,
+      JSON.parse(text).code,
+      headers['content-type'],
+      headers['access-control-allow-origin'],
+    ];
+    const large = await send('POST', '/v1/verify', '', { 'content-length': (16 << 20) + 1 });
+    assert.deepEqual(outcome(large), [413, 'too_large', 'application/problem+json', '*']);
+    await replicas[1].stop();
+    assert.deepEqual(outcome(await submit('late')), [503, 'busy', 'application/problem+json', '*']);
   });
 });
