@@ -18,6 +18,7 @@
     /* Judging demos, and reading or respelling them. */ \
     X(verify)                                            \
     X(inspect)                                           \
+    X(compare)                                           \
     X(convert)                                           \
     X(runner_check)                                      \
     /* The service. */                                   \
