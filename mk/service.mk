@@ -1,6 +1,6 @@
 # The service under stress, behind a proxy and in a container, and the files under deploy/.
 
-.PHONY: libuv-test service-test service-sanitize deploy-test image-test bench-service
+.PHONY: libuv-test service-test service-sanitize deploy-test image-test bench-service bench-shares
 
 SERVICE_TESTS := $(wildcard $(patsubst %,tests/server/%/*.test.mjs,http api boards)) \
                  tests/server/api/stress.slow.mjs
@@ -49,3 +49,7 @@ image-test: ## Build the image with buildah, as root, and verify demos against i
 bench-service: all ## Measure the service on loopback: cost, overload, slow clients and memory
 	@scripts/need test bench-service
 	@node tests/bench/service.mjs
+
+bench-shares: all ## Time keyed runs while anonymous callers send the costliest tapes
+	@scripts/need test
+	@node tests/bench/service_shares.mjs

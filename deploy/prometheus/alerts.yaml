@@ -57,6 +57,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: 'Runners on {{ $labels.instance }} keep crashing or timing out'
+      - alert: RunproofRunnerBroken
+        expr: runproof_broken_versions > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: 'A runner on {{ $labels.instance }} does not start; /readyz names it'
       - alert: RunproofQueueFilling
         expr: avg_over_time(runproof_queue_depth[5m]) / ignoring (lane) group_left runproof_queue_capacity > 0.5
         for: 5m

@@ -68,6 +68,7 @@ void handle_get_level(exchange *call)
 {
     const http_request *request = call->request;
     const builtin_game *builtin = builtin_find(http_parameter(request, "game"));
+    bool is_left_out = verifier_settings_of(call->service->verifier)->no_builtin;
     buffer path = {0};
     bytes content;
 
@@ -75,7 +76,7 @@ void handle_get_level(exchange *call)
                   http_parameter(request, "level"));
     if (path.failed) {
         exchange_refuse(call, REASON_BUSY, "out of memory");
-    } else if (builtin == NULL || !find_builtin(path.data, &content)) {
+    } else if (builtin == NULL || is_left_out || !find_builtin(path.data, &content)) {
         exchange_refuse(call, REASON_NOT_FOUND, "no built-in game has that level");
     } else {
         write_level(&call->answer, builtin->game, path.data);

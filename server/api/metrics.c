@@ -232,10 +232,13 @@ static void write_load(buffer *out, const api_service *service)
     buffer_printf(out, "runproof_runners{state=\"idle\"} %" PRIu64 "\n", runners.idle);
     write_single(out, "runproof_runner_restarts_total", "counter",
                  "Runners that died, or were ended for a fault.", runners.restarts);
+    write_single(out, "runproof_broken_versions", "gauge",
+                 "Game versions whose runner does not start.", runners.broken);
     write_single(out, "runproof_connections", "gauge", "Open connections.",
                  (uint64_t)server->connection_count);
     write_single(out, "runproof_in_flight_bytes", "gauge", "Memory held by bodies and decoding.",
-                 budget_used(server->limits.memory));
+                 budget_used(server->limits.memory) +
+                     budget_used(verifier_limits(service->verifier, true)->memory));
 }
 
 void handle_get_metrics(exchange *call)

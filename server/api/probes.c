@@ -54,13 +54,19 @@ static void ask_store(exchange *call)
     work_queue_submit(service->queues[ON_STORE], &request->job, WORK_ACCEPTED);
 }
 
+/* With ?partial, whether the replica can do any of its work: some game can be replayed. */
 void handle_get_ready(exchange *call)
 {
     api_service *service = call->service;
     reason why = {.message = "the service is stopping"};
-    bool is_ready = !service->server->stopping && verifier_is_ready(service->verifier, &why);
+    bool partial = http_query(call->request, "partial") != NULL;
+    bool is_ready = false;
 
-    if (is_ready && service->store != NULL) {
+    if (!service->server->stopping) {
+        is_ready = partial ? verifier_can_replay(service->verifier, &why)
+                           : verifier_is_ready(service->verifier, &why);
+    }
+    if (is_ready && !partial && service->store != NULL) {
         ask_store(call);
     } else {
         answer_ready(call, is_ready, why.message);

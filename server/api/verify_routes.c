@@ -23,12 +23,41 @@ static void note_verdict(http_request *request, const verdict *result)
     }
 }
 
+typedef struct turn_request {
+    exchange *call;
+    bool must_wait;
+} turn_request;
+
+static bool take_turn(void *data, const char *game)
+{
+    turn_request *turn = data;
+
+    turn->must_wait = !exchange_join_game(turn->call, game);
+    return !turn->must_wait;
+}
+
+/* The game is known only once the demo has been read. If that game has no thread free, the request
+ * waits in the game's own part of the queue, and the demo is read again. */
 void handle_verify(exchange *call)
 {
-    verify_options options = {.game = http_query(call->request, "game")};
+    char declared[DECLARED_SIZE];
+    turn_request turn = {call};
+    verify_options options = {
+        .game = http_query(call->request, "game"),
+        .declared = exchange_declared(call, declared),
+        .background = !call->caller->vouched,
+        .abandoned = exchange_abandoned(call),
+        .may_replay = take_turn,
+        .data = &turn,
+    };
     verdict result = {0};
 
     verify_demo(call->service->verifier, http_body(call->request), &options, &result);
+    if (turn.must_wait || *options.abandoned) {
+        verdict_free(&result);
+        exchange_wait_for_game(call); /* where an abandoned request is dropped */
+        return;
+    }
     service_count_verdict(call->service, &result);
     note_verdict(call->request, &result);
     json_begin_object(&call->answer, NULL);

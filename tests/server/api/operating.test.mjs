@@ -114,6 +114,21 @@ test('a runner that cannot start makes the service alive but not ready', async (
   await eventually(async () => /broken/.test((await call(service, '/readyz')).json.detail));
   assert.equal((await call(service, '/readyz')).status, 503);
   assert.equal((await call(service, '/healthz')).status, 200);
+  await eventually(async () => (await call(service, '/readyz?partial')).status === 200);
+  assert.equal(await metric(service, 'runproof_broken_versions'), 1);
+
+  const alone = await serve(t, ['--games', games, '--no-builtin']);
+  assert.equal((await call(alone, '/readyz?partial')).status, 503);
+  assert.equal((await call(alone, '/v1/games/climb/levels/tower')).status, 404);
+});
+
+test('an upload that is no demo is told so, with the type that it declared', async (t) => {
+  const service = await serve(t);
+  const body = new FormData();
+  body.set('demo', new Blob([heldDemo()]));
+  const { status, json } = await verify(service, body, { 'content-encoding': 'br' });
+  assert.equal(status, 400);
+  assert.match(json.detail, /no demo.*Content-Type: multipart\/form-data and Content-Encoding: br/);
 });
 
 test('each request is one line of the log, with its id and without secrets', async (t) => {

@@ -1,0 +1,77 @@
+// Nobody starves the rest: not a slow game, a greedy caller, or one who has left.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  call,
+  eventually,
+  heldDemo,
+  keyed,
+  metric,
+  open,
+  post,
+  serveHeld,
+  verify,
+} from '../../support/http.mjs';
+import { knownDemos } from '../../support/load.mjs';
+
+const WAITING = 'runproof_queue_depth{lane="replay"}';
+const PROXIED = ['--trust-header', 'X-Forwarded-For'];
+const from = (number) => ({ 'x-forwarded-for': `192.0.2.${number}` });
+const statuses = async (answers) => (await Promise.all(answers)).map(({ status }) => status);
+
+test("one game's slow runner and full queue hold up no other game", async (t) => {
+  const service = await serveHeld(t, ['--jobs', '1', '--queue', '2']);
+  const [other] = knownDemos({ steps: 30, poke: undefined });
+  for (const headers of [keyed, {}]) {
+    const before = service.started().length;
+    service.hold();
+    const held = [verify(service, heldDemo(), headers)];
+    await eventually(() => service.started().length === before + 1);
+    const more = Array.from({ length: 2 }, () => verify(service, heldDemo(), headers));
+    await eventually(async () => (await metric(service, WAITING)) === 2);
+    await eventually(async () => (await verify(service, other.body, headers)).status === 200);
+    assert.equal((await verify(service, heldDemo(), headers)).status, 503);
+    assert.equal(service.started().length, before + 1);
+    service.release();
+    assert.deepEqual(await statuses([...held, ...more]), [200, 200, 200]);
+  }
+});
+
+test('an address that fills the queue does not keep out another', async (t) => {
+  const service = await serveHeld(t, ['--jobs', '1', '--queue', '1', ...PROXIED]);
+  service.hold();
+  const answers = [verify(service, heldDemo(1), from(1))];
+  await eventually(() => service.started().length === 1);
+  answers.push(verify(service, heldDemo(2), from(1)));
+  await eventually(async () => (await metric(service, WAITING)) === 1);
+  assert.equal((await verify(service, heldDemo(3), from(1))).status, 503);
+
+  answers.push(verify(service, heldDemo(4), from(2)));
+  await eventually(() => service.started().length === 2);
+  assert.deepEqual(service.started(), [1, 4]);
+  service.release();
+  assert.deepEqual(await statuses(answers), [200, 200, 200]);
+});
+
+test('work for a client that has left is dropped, but not for one that only stopped sending', async (t) => {
+  const service = await serveHeld(t, ['--jobs', '1']);
+  service.hold();
+  const replaying = await open(service, post(heldDemo(1)));
+  await eventually(() => service.started().length === 1);
+  const waiting = await open(service, post(heldDemo(2)));
+  await eventually(async () => (await metric(service, WAITING)) === 1);
+  const halfClosed = await open(service);
+  halfClosed.socket.end(post(heldDemo(3)));
+  await eventually(() => halfClosed.received() === 'H');
+
+  waiting.socket.destroy();
+  await eventually(() => service.log.some(({ status }) => status === 499));
+  replaying.socket.destroy();
+  await eventually(() => service.started().length === 2);
+  service.release();
+  await halfClosed.closed;
+  assert.match(halfClosed.received(), /^HTTP\/1\.1 200 OK\r\n.*"verified"/s);
+  assert.deepEqual(service.started(), [1, 3]);
+  assert.equal(await metric(service, 'runproof_runner_restarts_total'), 0);
+  assert.doesNotMatch((await call(service, '/metrics')).text, /verdict="error"/);
+});
