@@ -16,6 +16,7 @@ static const cli_option options[] = {
     {"retry", NULL, "with --resume, replay again whatever did not pass"},
     {"baseline", "REPORT", "list only what differs from this JSON Lines report"},
     {"as-version", "VERSION", "play each tape from a new game under this version; compare results"},
+    {"level", "NAME", "the level of native replays that name none"},
     {0}};
 
 /* Static, for the signal handler's sake. */
@@ -107,6 +108,13 @@ static bool check_output(const cli_arguments *arguments, const char *output, rea
         is_same_file(output, cli_text(arguments, "resume"))) {
         return true;
     }
+    if (verifier_imports(batch.files.verifier, output) ||
+        verifier_has_level_file(batch.files.verifier, output)) {
+        return refuse(why, REASON_MALFORMED,
+                      "%s is a game's replay or level, and would be overwritten with a report; "
+                      "name another file",
+                      output);
+    }
     return overwrite_check(output, FILE_TEXT, why);
 }
 
@@ -188,6 +196,7 @@ static exit_code run_verify(const cli_arguments *arguments)
         return EXIT_TROUBLE;
     }
     batch.options.as_version = cli_text(arguments, "as-version");
+    batch.options.level = cli_text(arguments, "level");
     /* A version belongs to one game. */
     batch.only_game = batch.options.as_version != NULL ? cli_text(arguments, "game") : NULL;
     batch.lists_skipped = cli_flag(arguments, "list-skipped");

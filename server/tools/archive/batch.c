@@ -6,7 +6,6 @@
 #include "server/verify/process.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct file_job {
     demo_file file;
@@ -56,11 +55,12 @@ static const entry_record *find_reusable(const verify_batch *batch, const demo_f
         return NULL;
     }
     bytes content = buffer_bytes(&file->content);
-    if (file->is_native) {
-        return match_find_reusable(&batch->resumed, content_id_of(content));
+    const entry_record *found =
+        file->is_native ? match_find_reusable(&batch->resumed, content_id_of(content)) : NULL;
+    if (found != NULL) {
+        return found;
     }
     const demo_limits *limits = limits_of(batch);
-    const entry_record *found = NULL;
     expansion expanded = {0};
     reason unused;
     if (compression_expand(content, limits->expanded_size, limits->memory, &expanded, &unused)) {
@@ -75,6 +75,7 @@ static void verify_content(const verify_batch *batch, file_job *job)
     demo_file *file = &job->file;
     bytes content = buffer_bytes(&file->content);
     verify_options options = batch->options;
+    options.file = file->is_native ? demo_file_name(file) : NULL;
     verdict outcome;
     verify_demo(batch->files.verifier, content, &options, &outcome);
     if (outcome.foreign && !file->is_expected) {
@@ -84,7 +85,9 @@ static void verify_content(const verify_batch *batch, file_job *job)
     } else {
         entry_write(&job->line, file->path.data, &outcome);
         if (outcome.demo_hash[0] == '\0' && outcome.reason.code == REASON_MALFORMED) {
-            entry_add_file_hash(&job->line, content);
+            char hash[VERDICT_HASH_SIZE];
+            hash_content(content, hash);
+            entry_add_text(&job->line, "fileHash", hash);
         }
     }
     verdict_free(&outcome);
@@ -213,11 +216,7 @@ static void list_file(verify_batch *batch, file_job *job)
         !compare_with_baseline(batch, job->file.path.data, &row, &before)) {
         return;
     }
-    if (row.item.kind == VERDICT_ERROR) {
-        batch->worst = EXIT_TROUBLE;
-    } else if (row.is_finding && batch->worst == EXIT_OK) {
-        batch->worst = EXIT_REFUSED;
-    }
+    batch->worst = listing_exit_code(&row, batch->worst);
     if (!row.has_baseline || row.change != CHANGE_NONE) {
         report_list(&batch->output, &row, &batch->trouble);
     }
@@ -228,13 +227,9 @@ static void pass_over(verify_batch *batch, const demo_file *file)
     bool is_no_demo = !file->in_other_shard && file->skipped == SKIP_NOT_A_DEMO;
     match_note_path(&batch->resumed, file->path.data, is_no_demo ? RECORD_GONE : RECORD_PRESENT);
     match_note_path(&batch->baseline, file->path.data, is_no_demo ? RECORD_GONE : RECORD_PRESENT);
-    if (file->in_other_shard) {
-        return;
+    if (!file->in_other_shard) {
+        summary_add_skipped(&batch->totals, file, batch->lists_skipped, &batch->bar);
     }
-    if (batch->lists_skipped) {
-        progress_hide(&batch->bar);
-    }
-    summary_add_skipped(&batch->totals, file, batch->lists_skipped);
 }
 
 static void deliver_file(void *context, void *data)
@@ -250,10 +245,7 @@ static void deliver_file(void *context, void *data)
         } else {
             list_file(batch, job);
         }
-        if (path_list_count(&batch->files.bundles) > 0) {
-            batch->bar.total = 0;
-        }
-        progress_advance(&batch->bar);
+        progress_advance(&batch->bar, demo_stream_total(&batch->files));
     }
     demo_file_free(&job->file);
     buffer_free(&job->line);
@@ -304,10 +296,8 @@ static void account_for_rest(verify_batch *batch, earlier_report *earlier, chang
 bool batch_run(verify_batch *batch)
 {
     reason *why = &batch->trouble;
-    batch->bar = progress_start(path_list_count(&batch->files.paths->files));
-    if (batch->output.out != NULL && isatty(fileno(batch->output.out))) {
-        batch->output.bar = &batch->bar;
-    }
+    batch->bar = progress_start();
+    report_share_terminal(&batch->output, &batch->bar);
     if (!match_prepare(&batch->resumed, why) || !match_prepare(&batch->baseline, why)) {
         return false;
     }

@@ -46,6 +46,7 @@ static void classify_name(const demo_stream *stream, demo_file *file)
 {
     const char *name = demo_file_name(file);
     file->in_other_shard = !demo_paths_in_shard(stream->paths, file->path.data);
+    file->is_native = verifier_imports(stream->verifier, name);
     file->is_expected = file->is_native || path_has_demo_ending(name);
 }
 
@@ -213,6 +214,11 @@ bool demo_stream_load(const demo_stream *stream, demo_file *file)
         bundle_read_path(file->path.data, size_limit(stream), &file->content, &file->refusal);
     }
     return file->refusal.code == REASON_NONE;
+}
+
+size_t demo_stream_total(const demo_stream *stream)
+{
+    return path_list_count(&stream->bundles) > 0 ? 0 : path_list_count(&stream->paths->files);
 }
 
 int demo_stream_threads(const demo_stream *stream)

@@ -7,12 +7,13 @@
 #include "server/verify/verifier.h"
 
 /* Why a file is passed over: for one of them, and for several. */
-#define SKIP_CAUSES(X)                                                            \
-    X(NOT_A_DEMO, "file that is not a demo", "files that are not demos")          \
-    X(HIDDEN, "hidden file or folder", "hidden files or folders")                 \
-    X(SPECIAL, "pipe, socket or device", "pipes, sockets or devices")             \
-    X(LOOP, "link to a folder above it", "links to a folder above them")          \
-    X(LINK, "link or device within a bundle", "links or devices within a bundle") \
+#define SKIP_CAUSES(X)                                                                         \
+    X(NOT_A_DEMO, "file that is not a demo", "files that are not demos")                       \
+    X(HIDDEN, "hidden file or folder", "hidden files or folders")                              \
+    X(SPECIAL, "pipe, socket or device", "pipes, sockets or devices")                          \
+    X(LOOP, "link to a folder above it", "links to a folder above them")                       \
+    X(LINK, "link or device within a bundle", "links or devices within a bundle")              \
+    X(NOT_NATIVE, "file that is no game's own replay", "files that are no game's own replays") \
     X(OTHER_GAME, "demo of another game than --game", "demos of other games than --game")
 
 #define SKIP_CAUSE_ENUM(name, one, several) SKIP_##name,
@@ -55,6 +56,9 @@ bool demo_stream_next(demo_stream *stream, demo_file *file);
 /* Reads the content unless it is there already. Returns whether there is any to verify; if not,
  * the file says why. Safe beside other calls. */
 bool demo_stream_load(const demo_stream *stream, demo_file *file);
+
+/* How many files there are in all, or 0 once a bundle has made that unknown. */
+size_t demo_stream_total(const demo_stream *stream);
 
 /* How many threads the stream could keep busy. */
 int demo_stream_threads(const demo_stream *stream);

@@ -5,14 +5,10 @@
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/verify/compare.h"
+#include "server/verify/verifier.h"
 
 #include <sodium.h>
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    HASH_BYTES = 32
-};
 
 const char *file_change_name(file_change change)
 {
@@ -26,13 +22,19 @@ bool content_is_known(content_id content)
     return memcmp(&content, &(content_id){{0}}, sizeof content) != 0;
 }
 
+static content_id read_content_id(const char *hex)
+{
+    content_id content = {{0}};
+    sodium_hex2bin(content.bytes, sizeof content.bytes, hex, strnlen(hex, 2 * sizeof content.bytes),
+                   NULL, NULL, NULL);
+    return content;
+}
+
 content_id content_id_of(bytes text)
 {
-    unsigned char hash[HASH_BYTES];
-    content_id content;
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)text.data, text.size, NULL, 0);
-    memcpy(content.bytes, hash, sizeof content.bytes);
-    return content;
+    char hex[VERDICT_HASH_SIZE];
+    hash_content(text, hex);
+    return read_content_id(hex);
 }
 
 static void begin_entry(buffer *out, const char *path)
@@ -51,7 +53,7 @@ void entry_write(buffer *out, const char *path, const verdict *outcome)
     json_end_object(out);
 }
 
-void entry_add_member(buffer *line, const char *key, bytes value)
+void entry_add_json(buffer *line, const char *key, bytes value)
 {
     if (!line->failed) {
         line->size -= strlen("}");
@@ -60,15 +62,13 @@ void entry_add_member(buffer *line, const char *key, bytes value)
     }
 }
 
-void entry_add_file_hash(buffer *line, bytes content)
+void entry_add_text(buffer *line, const char *key, const char *text)
 {
-    unsigned char hash[HASH_BYTES];
-    char hex[VERDICT_HASH_SIZE];
-    char quoted[VERDICT_HASH_SIZE + 2];
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)content.data, content.size, NULL,
-                       0);
-    snprintf(quoted, sizeof quoted, "\"%s\"", sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
-    entry_add_member(line, "fileHash", bytes_of(quoted));
+    if (!line->failed) {
+        line->size -= strlen("}");
+        json_write_text(line, key, text);
+        json_end_object(line);
+    }
 }
 
 void entry_rewrite(buffer *out, const char *path, const entry *earlier)
@@ -117,19 +117,16 @@ bool entry_read_path(const entry *item, buffer *out)
 
 content_id entry_content(const entry *item)
 {
-    content_id content = {{0}};
     char hex[VERDICT_HASH_SIZE] = "";
-    if (json_read_text(item->member[ENTRY_DEMO_HASH], hex, sizeof hex) ||
-        json_read_text(item->member[ENTRY_FILE_HASH], hex, sizeof hex)) {
-        sodium_hex2bin(content.bytes, sizeof content.bytes, hex,
-                       strnlen(hex, 2 * sizeof content.bytes), NULL, NULL, NULL);
+    if (!json_read_text(item->member[ENTRY_DEMO_HASH], hex, sizeof hex)) {
+        json_read_text(item->member[ENTRY_FILE_HASH], hex, sizeof hex);
     }
-    return content;
+    return read_content_id(hex);
 }
 
 bool entry_passed(const entry *item)
 {
-    return item->kind == VERDICT_VERIFIED;
+    return item->kind == VERDICT_VERIFIED || item->kind == VERDICT_REPLAYED;
 }
 
 bool entry_has_warnings(const entry *item)

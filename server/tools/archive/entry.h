@@ -72,11 +72,9 @@ content_id content_id_of(bytes text);
 
 void entry_write(buffer *out, const char *path, const verdict *outcome);
 
-/* Adds `fileHash` to an entry that was just written. */
-void entry_add_file_hash(buffer *line, bytes content);
-
-/* Adds a member, whose value is JSON, to an entry that was just written. */
-void entry_add_member(buffer *line, const char *key, bytes value);
+/* Each adds a member to an entry that was just written. */
+void entry_add_json(buffer *line, const char *key, bytes value);
+void entry_add_text(buffer *line, const char *key, const char *text);
 
 /* Writes an earlier entry for the file at `path`, without what a baseline added to it. Where
  * `earlier` is NULL it writes one that has no verdict, for a file that is gone. */

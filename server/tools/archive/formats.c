@@ -86,7 +86,7 @@ static void describe_run(buffer *out, const entry *item)
     bool fresh = false;
     json_read_bool(member[ENTRY_FRESH], &fresh);
     buffer_printf(out, " steps from %s", fresh ? "a new game" : "a snapshot");
-    if (!json_is_set(member[ENTRY_AS_VERSION]) &&
+    if (!json_is_set(member[ENTRY_AS_VERSION]) && item->kind != VERDICT_REPLAYED &&
         !same_value(member[ENTRY_STEPS], member[ENTRY_CHECKED_THROUGH])) {
         buffer_append_text(out, ", with digests through step ");
         append_value(out, member[ENTRY_CHECKED_THROUGH]);

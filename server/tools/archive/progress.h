@@ -9,17 +9,15 @@
 typedef struct progress {
     bool enabled;
     bool visible;
-    size_t total; /* 0 once a bundle has made it unknown */
     size_t done;
     int64_t started_ms;
     int64_t drawn_ms;
 } progress;
 
-/* `total` counts a bundle as one file. */
-progress progress_start(size_t total);
+progress progress_start(void);
 
-/* Counts one more file, and draws the bar if it is time to. */
-void progress_advance(progress *bar);
+/* Counts one more file of `total`, which is 0 if unknown, and draws the bar if it is time to. */
+void progress_advance(progress *bar, size_t total);
 
 /* Takes the bar off the screen, so that something else can be printed. */
 void progress_hide(progress *bar);

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool refuse_write(const report *output, reason *why)
 {
@@ -71,6 +72,19 @@ bool report_open(report *output, const char *path, const report_format *format, 
     output->held = tmpfile();
     return output->held != NULL ||
            refuse(why, REASON_UNREADABLE, "cannot make a temporary file: %s", strerror(errno));
+}
+
+void report_share_terminal(report *output, progress *bar)
+{
+    output->bar = output->out != NULL && isatty(fileno(output->out)) ? bar : NULL;
+}
+
+exit_code listing_exit_code(const listing *row, exit_code so_far)
+{
+    if (row->item.kind == VERDICT_ERROR) {
+        return EXIT_TROUBLE;
+    }
+    return row->is_finding && so_far == EXIT_OK ? EXIT_REFUSED : so_far;
 }
 
 bool report_list(report *output, const listing *row, reason *why)

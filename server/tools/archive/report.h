@@ -2,6 +2,7 @@
 #ifndef SERVER_TOOLS_ARCHIVE_REPORT_H
 #define SERVER_TOOLS_ARCHIVE_REPORT_H
 
+#include "server/support/command.h"
 #include "server/tools/archive/draft.h"
 #include "server/tools/archive/formats.h"
 #include "server/tools/archive/progress.h"
@@ -24,6 +25,12 @@ typedef struct report {
 /* `path` is "-" for standard output. A file that is there stays until the report is whole. Call
  * report_close whatever the outcome. */
 bool report_open(report *output, const char *path, const report_format *format, reason *why);
+
+/* Has the bar step aside for each line, if the report goes to a terminal. */
+void report_share_terminal(report *output, progress *bar);
+
+/* The exit code of a run that had come to `so_far`, and now lists this. */
+exit_code listing_exit_code(const listing *row, exit_code so_far);
 
 /* The entry has left this process when this returns, unless the format holds it back. */
 bool report_list(report *output, const listing *row, reason *why);

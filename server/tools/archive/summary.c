@@ -53,10 +53,11 @@ static const char *name_skipped(skip_cause cause, size_t files)
     return names[cause][files != 1];
 }
 
-void summary_add_skipped(summary *totals, const demo_file *file, bool is_listed)
+void summary_add_skipped(summary *totals, const demo_file *file, bool is_listed, progress *bar)
 {
     totals->skipped[file->skipped]++;
     if (is_listed) {
+        progress_hide(bar);
         cli_print(stderr, "%s: skipped: a %s", file->path.data, name_skipped(file->skipped, 1));
     }
 }
@@ -119,6 +120,9 @@ void summary_print(summary *totals, double seconds)
 {
     const size_t *kinds = totals->kinds;
     char replayed[sizeof "18446744073709551615 replayed, "] = "";
+    if (kinds[VERDICT_REPLAYED] > 0) {
+        snprintf(replayed, sizeof replayed, "%zu replayed, ", kinds[VERDICT_REPLAYED]);
+    }
     cli_print(stderr,
               "%zu demo%s in %.1f s: %zu verified, %s%zu diverged, %zu rejected, %zu error%s",
               totals->demos, totals->demos == 1 ? "" : "s", seconds, kinds[VERDICT_VERIFIED],

@@ -4,6 +4,7 @@
 
 #include "server/tools/archive/demo_stream.h"
 #include "server/tools/archive/entry.h"
+#include "server/tools/archive/progress.h"
 
 enum {
     SUMMARY_NAMES = 256, /* counted apart in each group; the rest are counted together */
@@ -39,7 +40,7 @@ typedef struct summary {
 void summary_add(summary *totals, const entry *item);
 
 /* Counts a file that is passed over, and with `is_listed` names it on stderr. */
-void summary_add_skipped(summary *totals, const demo_file *file, bool is_listed);
+void summary_add_skipped(summary *totals, const demo_file *file, bool is_listed, progress *bar);
 
 /* Prints the line about skipped files on stderr, if there were any. */
 void summary_print_skipped(const summary *totals);

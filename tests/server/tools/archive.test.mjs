@@ -168,3 +168,15 @@ test('a terminal gets a progress bar with the rate and the time left', () => {
   const { stdout } = e2e.execute('script', ['-qec', command, '/dev/null']);
   assert.match(stdout, /\[[#.]+\] +\d+% +\d+\/40 +\d+\/s +\d+:\d\d left/);
 });
+
+test('every form shows a warning, and escapes what would turn text round', () => {
+  const folder = temporaryFolder();
+  writeFile(join(folder, 'a\u202e.demo'), toyDemo({ Claim: {}, platform: 'pc\u2066' }));
+  for (const format of ['text', 'csv', 'junit']) {
+    const { status, stdout, stderr } = run([...verify, '--format', format, folder]);
+    assert.equal(status, 0);
+    assert.match(stdout, /a\\u202e\.demo[^]*Claim/i);
+    assert.doesNotMatch(stdout + stderr, /[\u202e\u2066]/);
+    assert.match(stderr, /1 of the verdicts has warnings/);
+  }
+});
