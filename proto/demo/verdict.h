@@ -58,6 +58,7 @@ typedef struct verdict {
      * apart, or if nobody asked. */
     char fingerprints[VERDICT_FINGERPRINTS][VERDICT_FINGERPRINT_SIZE];
     char fingerprint[VERDICT_HASH_SIZE]; /* the one that release 1.0.0 stored */
+    buffer sketch; /* of its inputs, made with the fingerprints; see server/verify/similarity.h */
     bool knows_input_changes;
     double input_changes_per_second;
     divergence divergence; /* of `diverged` */

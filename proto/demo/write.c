@@ -1,37 +1,12 @@
 /* A recording as the text of a demo. */
 #include "runproof/demo.h"
 
+#include "proto/base/platform.h"
 #include "proto/base/public_error.h"
 #include "proto/demo/tape.h"
 #include "proto/json/write.h"
 #include "proto/state/state.h"
 #include "runproof/state.h"
-
-#if defined(_WIN32)
-#define SYSTEM "windows"
-#elif defined(__APPLE__)
-#define SYSTEM "apple"
-#elif defined(__ANDROID__)
-#define SYSTEM "android"
-#elif defined(__linux__)
-#define SYSTEM "linux"
-#elif defined(__wasm__)
-#define SYSTEM "web"
-#else
-#define SYSTEM "other"
-#endif
-
-#if defined(__x86_64__) || defined(_M_X64)
-#define PROCESSOR "x86_64"
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#define PROCESSOR "aarch64"
-#elif defined(__i386__) || defined(_M_IX86)
-#define PROCESSOR "i686"
-#elif defined(__wasm32__)
-#define PROCESSOR "wasm32"
-#else
-#define PROCESSOR "other"
-#endif
 
 static void write_labels(buffer *out, const rp_world *world, const rp_demo_options *options)
 {
@@ -47,7 +22,7 @@ static void write_labels(buffer *out, const rp_world *world, const rp_demo_optio
         json_write_text(out, "buildStamp", options->build_stamp);
     }
     json_write_text(out, "platform",
-                    options->platform != NULL ? options->platform : SYSTEM "-" PROCESSOR);
+                    options->platform != NULL ? options->platform : PLATFORM_LABEL);
 }
 
 static void write_checkpoints(buffer *out, const rp_recording *recording,

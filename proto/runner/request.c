@@ -48,6 +48,11 @@ void write_greeting(const rp_game *game, buffer *reply)
     }
     write_channels(reply, game->sections);
     json_end_array(reply);
+    json_begin_array(reply, "states");
+    for (rp_outcome state = RP_PLAYING; state <= RP_COMPLETE; state++) {
+        json_write_text(reply, NULL, rp_outcome_name(state));
+    }
+    json_end_array(reply);
     json_begin_array(reply, "ops");
     json_write_text(reply, NULL, "pokes");
     json_write_text(reply, NULL, "synctest");

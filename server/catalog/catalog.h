@@ -58,6 +58,12 @@ bool pattern_matches(const char *pattern, const char *path);
  * way cannot be read, or runs on its levels would be blamed as `unknown_level`. */
 bool add_level_files(path_list *levels, const char *folder, const char *pattern, reason *why);
 
+/* Fills `spec->readable` for a confined runner of the game. `more` is game.json's "readable". */
+bool catalog_list_readable(const catalog_game *game, runner_spec *spec, bytes more, reason *why);
+
+/* Refuses if any confined runner may read the file at `path`, which need not exist yet. */
+bool catalog_check_private(const catalog *games, const char *path, reason *why);
+
 /* As verifier_write_games. */
 void catalog_write(const catalog *games, buffer *out);
 

@@ -165,6 +165,11 @@ static bool add_game(const loader *load, const char *name, const char *folder,
     if (!fill_game(load, game, file)) {
         return false;
     }
+    for (catalog_version *each = game->versions; each != NULL && file->confine; each = each->next) {
+        if (!catalog_list_readable(game, &each->runner, file->readable, load->why)) {
+            return false;
+        }
+    }
     if (path_list_count(&game->levels) == 0 && folder != NULL) {
         log_message(LOG_WARNING, "%s: no file fits the level pattern %s", folder,
                     file->level_pattern);

@@ -31,6 +31,11 @@ static bool read_pattern(bytes value, void *out)
     return json_read_text(value, out, DEMO_LABEL_SIZE) && *(char *)out != '\0';
 }
 
+static bool read_flag(bytes value, void *out)
+{
+    return json_read_bool(value, out);
+}
+
 static bool read_amount(bytes value, void *out)
 {
     double *number = out;
@@ -103,6 +108,8 @@ static const game_key game_keys[] = {
      "a list of strings for each version, such as {\"1\": [\"node\", \"runner.js\"]}"},
     {"replays", read_strings, offsetof(game_file, replays),
      "a pattern such as \"*.lmp\", or a list of them"},
+    {"confine", read_flag, offsetof(game_file, confine), "true or false"},
+    {"readable", read_strings, offsetof(game_file, readable), "a path, or a list of them"},
     {"env", read_environment, offsetof(game_file, environment), "an object of strings"},
     {"stepsPerSecond", read_positive, offsetof(game_file, steps_per_second), "a number above 0"},
     {"startupTimeoutMs", read_positive, offsetof(game_file, startup_timeout_ms),

@@ -11,9 +11,11 @@ typedef struct game_file {
     char name[DEMO_NAME_SIZE];   /* empty if not given */
     char latest[DEMO_NAME_SIZE]; /* likewise */
     char level_pattern[DEMO_LABEL_SIZE];
-    bytes runners;           /* lists of strings by version, or absent */
-    bytes environment;       /* strings by name, or absent */
-    bytes replays;           /* a pattern or a list of them, or absent */
+    bytes runners;     /* lists of strings by version, or absent */
+    bytes environment; /* strings by name, or absent */
+    bytes replays;     /* a pattern or a list of them, or absent */
+    bytes readable;    /* likewise, of paths */
+    bool confine;
     double steps_per_second; /* 0 if not given */
     double startup_timeout_ms;
     double replay_timeout_ms;

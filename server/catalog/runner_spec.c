@@ -8,6 +8,9 @@
 
 static const char *const inherited_names[] = {"PATH", "HOME", "LANG", "TMPDIR", NULL};
 
+/* A confined runner gets a folder of its own for the other two. */
+static const char *const inherited_if_confined[] = {"PATH", "LANG", NULL};
+
 /* Turns strings that lie end to end into a list that ends with NULL, in one allocation. */
 static char **list_of(const buffer *strings)
 {
@@ -35,9 +38,9 @@ static void append_arguments(buffer *out, bytes command)
     }
 }
 
-static void append_environment(buffer *out, bytes given)
+static void append_environment(buffer *out, const char *const *inherited, bytes given)
 {
-    for (const char *const *name = inherited_names; *name != NULL; name++) {
+    for (const char *const *name = inherited; *name != NULL; name++) {
         const char *value = getenv(*name);
         if (value != NULL && json_member(given, *name).data == NULL) {
             buffer_printf(out, "%s=%s", *name, value);
@@ -58,7 +61,8 @@ bool runner_spec_fill(runner_spec *spec, bytes command, const game_file *file)
     buffer arguments = {0};
     buffer environment = {0};
     append_arguments(&arguments, command);
-    append_environment(&environment, file->environment);
+    append_environment(&environment, file->confine ? inherited_if_confined : inherited_names,
+                       file->environment);
     spec->arguments = list_of(&arguments);
     spec->environment = list_of(&environment);
     buffer_free(&arguments);
@@ -66,6 +70,7 @@ bool runner_spec_fill(runner_spec *spec, bytes command, const game_file *file)
     if (spec->arguments == NULL || spec->environment == NULL) {
         return false;
     }
+    spec->is_confined = file->confine;
     spec->program = spec->arguments[0];
     spec->memory_size = (uint64_t)(file->memory_mib * (1 << 20));
     spec->startup_timeout_ms = file->startup_timeout_ms;
@@ -78,5 +83,6 @@ void runner_spec_free(runner_spec *spec)
 {
     free(spec->arguments);
     free(spec->environment);
+    path_list_free(&spec->readable);
     free(atomic_load(&spec->greeting));
 }

@@ -17,6 +17,8 @@ typedef struct runner_spec {
     char **environment;
     const char *folder;
     uint64_t memory_size; /* RLIMIT_DATA, never above the inherited one; 0 leaves that */
+    bool is_confined;
+    path_list readable; /* if it is: the files and folders, with their links resolved */
     double startup_timeout_ms;
     double replay_timeout_ms; /* for any request, beside what its steps add */
     double step_timeout_ms;

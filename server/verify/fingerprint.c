@@ -42,7 +42,7 @@ static void add_change(void *context, const input_change *change)
     }
 }
 
-static uint32_t steps_played(const demo *recording, const verdict *outcome)
+uint32_t steps_played(const demo *recording, const verdict *outcome)
 {
     int64_t end_step = outcome->result.end_step;
     return end_step == VERDICT_NO_END ? recording->steps : (uint32_t)end_step;

@@ -5,6 +5,9 @@
 
 #include "server/verify/trace.h"
 
+/* The verdict's end step, or the whole tape if the run has not ended. */
+uint32_t steps_played(const demo *recording, const verdict *outcome);
+
 /* Sets the verdict's input changes from the runner's word, or else from the tape through the
  * verdict's end step. Returns false if out of memory, as does the next. */
 bool note_input_changes(const demo *recording, const trace *computed, verdict *outcome);

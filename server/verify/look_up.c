@@ -42,7 +42,8 @@ bool verifier_find_level(verifier *self, const char *game, const char *version, 
     placement place;
     catalog *games = verifier_hold_catalog(self);
     bool found = placement_find_by_name(games, verifier_pool(self), &query, &place, why);
-    if (found) {
+    *facts = (game_facts){0};
+    if (place.level_hash != NULL) {
         note_facts(&place, facts);
     }
     verifier_release_catalog(self, games);

@@ -1,6 +1,8 @@
 /* fork rather than posix_spawn, which cannot set a limit before the program runs. */
 #include "server/verify/process.h"
 
+#include "server/verify/confine.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -57,9 +59,12 @@ static void lower_limit(int resource, rlim_t ceiling)
 }
 
 /* Runs between fork and exec, where only async-signal-safe calls are allowed. */
-static _Noreturn void exec_child(const runner_spec *spec, int *ends)
+static _Noreturn void exec_child(const runner_spec *spec, const confinement *limits, int *ends)
 {
     setpgid(0, 0);
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    bool may_run = chdir(spec->folder) == 0 && (limits == NULL || confinement_enter(limits));
+    int failure = errno;
     /* Out of the way first, as a pipe may have been given one of the numbers that we want. */
     for (int index = 0; index < PIPE_COUNT; index++) {
         if (ends[index] < PIPE_COUNT) {
@@ -70,7 +75,6 @@ static _Noreturn void exec_child(const runner_spec *spec, int *ends)
         dup3(ends[index], index, index == FAILURE_FILENO ? O_CLOEXEC : 0);
     }
     close_from(PIPE_COUNT);
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     lower_limit(RLIMIT_CORE, 0);
     if (spec->memory_size > 0) {
         lower_limit(RLIMIT_DATA, spec->memory_size);
@@ -81,11 +85,11 @@ static _Noreturn void exec_child(const runner_spec *spec, int *ends)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    environ = spec->environment;
-    if (chdir(spec->folder) == 0) {
+    environ = limits != NULL ? limits->environment : spec->environment;
+    if (may_run) {
         execvp(spec->program, spec->arguments);
+        failure = errno;
     }
-    int failure = errno;
     _exit(write(FAILURE_FILENO, &failure, sizeof failure) > 0 ? EXEC_FAILED : EXIT_FAILURE);
 }
 
@@ -107,7 +111,7 @@ static int open_pipes(int *ours, int *theirs)
 }
 
 /* Signals wait meanwhile, or one of our handlers could run in the child. */
-static int fork_child(const runner_spec *spec, int *theirs, pid_t *id)
+static int fork_child(const runner_spec *spec, const confinement *limits, int *theirs, pid_t *id)
 {
     sigset_t all;
     sigset_t before;
@@ -116,7 +120,7 @@ static int fork_child(const runner_spec *spec, int *theirs, pid_t *id)
     *id = fork();
     int failure = *id < 0 ? errno : 0;
     if (*id == 0) {
-        exec_child(spec, theirs);
+        exec_child(spec, limits, theirs);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return failure;
@@ -142,9 +146,13 @@ int process_start(const runner_spec *spec, process *child)
     int ours[PIPE_COUNT] = {-1, -1, -1, -1};
     int theirs[PIPE_COUNT] = {-1, -1, -1, -1};
     pid_t id = -1;
-    int failure = open_pipes(ours, theirs);
+    confinement *limits = spec->is_confined ? confinement_create(spec) : NULL;
+    int failure = spec->is_confined && limits == NULL ? errno : open_pipes(ours, theirs);
     if (failure == 0) {
-        failure = fork_child(spec, theirs, &id);
+        failure = fork_child(spec, limits, theirs, &id);
+    }
+    if (failure == 0 && limits != NULL) {
+        confinement_attach(limits, id);
     }
     for (int index = 0; index < PIPE_COUNT; index++) {
         close_descriptor(&theirs[index]);
@@ -153,7 +161,8 @@ int process_start(const runner_spec *spec, process *child)
            errno == EINTR) {
     }
     close_descriptor(&ours[FAILURE_FILENO]);
-    *child = (process){id, ours[STDIN_FILENO], ours[STDOUT_FILENO], ours[STDERR_FILENO], {-1, -1}};
+    *child = (process){
+        id, ours[STDIN_FILENO], ours[STDOUT_FILENO], ours[STDERR_FILENO], {-1, -1}, limits};
     if (failure == 0) {
         failure = tie_lifeline(child);
     }
@@ -205,6 +214,8 @@ int process_end(process *child)
     close_descriptor(&child->errors);
     close_descriptor(&child->lifeline[0]);
     close_descriptor(&child->lifeline[1]);
+    confinement_destroy(child->limits);
+    child->limits = NULL;
     return status;
 }
 

@@ -12,7 +12,8 @@ typedef struct process {
     int input;
     int output;
     int errors;
-    int lifeline[2]; /* a pipe whose closing kills the group, however we end */
+    int lifeline[2];            /* a pipe whose closing kills the group, however we end */
+    struct confinement *limits; /* NULL unless it is confined */
 } process;
 
 /* Returns 0, or the errno of what failed in either process. */

@@ -106,8 +106,12 @@ static bool crashed(runner *child, const exchange *pending, reason *why)
     drain_errors(child);
     int status = process_end(&child->process);
     if (WIFEXITED(status)) {
-        return fail(child, why, REASON_RUNNER_CRASHED, "exited with status %d before its %s",
-                    WEXITSTATUS(status), pending->awaited);
+        bool may_lack_a_file = child->spec->is_confined && child->greeting.root.data == NULL;
+        return fail(child, why, REASON_RUNNER_CRASHED, "exited with status %d before its %s%s",
+                    WEXITSTATUS(status), pending->awaited,
+                    may_lack_a_file ? "; it is confined, so list what it reads outside its folder "
+                                      "under \"readable\" in game.json"
+                                    : "");
     }
     if (WTERMSIG(status) == SIGKILL) {
         return fail(child, why, REASON_RUNNER_CRASHED,
@@ -333,8 +337,8 @@ runner *runner_start(const runner_spec *spec, int interrupt, reason *why)
     memcpy(child->label, spec->label, sizeof child->label);
     int failure = process_start(spec, &child->process);
     if (failure != 0) {
-        fail(child, why, REASON_RUNNER_CRASHED, "cannot start: %s: %s", spec->arguments[0],
-             strerror(failure));
+        fail(child, why, REASON_RUNNER_CRASHED, "cannot start%s: %s: %s",
+             spec->is_confined ? " confined" : "", spec->arguments[0], strerror(failure));
     }
     if (failure != 0 || !await_greeting(child, why)) {
         runner_stop(child, 0);

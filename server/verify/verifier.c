@@ -4,12 +4,15 @@
 
 #include "server/support/log.h"
 #include "server/support/processors.h"
+#include "server/verify/confine.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -28,6 +31,7 @@ enum {
 struct verifier {
     verifier_settings settings;
     demo_limits background_limits;
+    path_list private_files;
     runner_pool *pool;
     int interrupt;
     pthread_mutex_t lock; /* for what follows */
@@ -51,6 +55,47 @@ catalog *catalog_load(const verifier_settings *settings, reason *why)
     return catalog_read(&sources, why);
 }
 
+/* Any setting can be given as a file, and libpq has three of its own. */
+static void add_secret_files(path_list *files)
+{
+    static const char *const patterns[] = {"RUNPROOF_*_FILE", "PGPASSFILE", "PGSERVICEFILE",
+                                           "PGSSLKEY"};
+    for (char **variable = environ; *variable != NULL; variable++) {
+        char name[DEMO_NAME_SIZE];
+        size_t size = strcspn(*variable, "=");
+        snprintf(name, sizeof name, "%.*s", (int)size, *variable);
+        for (size_t index = 0; index < sizeof patterns / sizeof *patterns; index++) {
+            if (fnmatch(patterns[index], name, 0) == 0 && strlen(*variable) > size + 1) {
+                path_list_add(files, bytes_of(*variable + size + 1));
+            }
+        }
+    }
+}
+
+static bool check_confinement(const verifier *self, const catalog *games, reason *why)
+{
+    for (const catalog_game *game = games->games; game != NULL; game = game->next) {
+        if (game->versions->runner.is_confined && !confinement_is_available(why)) {
+            return refuse(why, why->code, "%s/game.json: confine: %s", game->folder, why->message);
+        }
+    }
+    if (path_list_failed(&self->private_files)) {
+        return refuse_out_of_memory(why);
+    }
+    for (size_t index = 0; index < path_list_count(&self->private_files); index++) {
+        if (!catalog_check_private(games, path_list_at(&self->private_files, index), why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool verifier_keep_private(verifier *self, const char *path, reason *why)
+{
+    path_list_add(&self->private_files, bytes_of(path));
+    return check_confinement(self, self->games, why);
+}
+
 static bool set_up(verifier *self, reason *why)
 {
     verifier_settings *settings = &self->settings;
@@ -72,6 +117,10 @@ static bool set_up(verifier *self, reason *why)
         return false;
     }
     atomic_store(&self->games->users, 1);
+    add_secret_files(&self->private_files);
+    if (!check_confinement(self, self->games, why)) {
+        return false;
+    }
     return settings->game == NULL || catalog_find_game(self->games, settings->game) != NULL ||
            refuse(why, REASON_UNKNOWN_GAME, "--game: there is no game called \"%s\"",
                   settings->game);
@@ -117,6 +166,7 @@ void verifier_close(verifier *self)
     pool_destroy(self->pool);
     budget_destroy(self->settings.limits.memory);
     budget_destroy(self->background_limits.memory);
+    path_list_free(&self->private_files);
     close_descriptor(&self->interrupt);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -288,6 +338,10 @@ bool verifier_reload_checked(verifier *self, reload_check *check, void *data, re
 {
     catalog *games = catalog_load(&self->settings, why);
     if (games == NULL) {
+        return false;
+    }
+    if (!check_confinement(self, games, why)) {
+        catalog_free(games);
         return false;
     }
     atomic_store(&games->users, 1);

@@ -35,6 +35,11 @@ struct catalog *catalog_load(const verifier_settings *settings, reason *why);
  * folder or a game.json is at fault. The process ignores SIGPIPE from here on. */
 verifier *verifier_open(const verifier_settings *settings, reason *why);
 
+/* Refuses if a confined runner could read this file, which need not exist yet, and from then on
+ * refuses any reload after which one could. Files named by RUNPROOF_*_FILE are kept private
+ * without this. Call it before other threads use the verifier. */
+bool verifier_keep_private(verifier *self, const char *path, reason *why);
+
 /* Makes calls in flight, and later ones, end promptly as `busy`. Safe in a signal handler. */
 void verifier_interrupt(verifier *self);
 
@@ -129,7 +134,7 @@ bool verifier_ask(verifier *self, const runner_question *question, buffer *reply
 bool verifier_greeting(verifier *self, const char *game, const char *version, buffer *greeting,
                        reason *why);
 
-/* Whether the greeting's list `key`, which is "ops" or "channels", has `name`. */
+/* Whether the greeting's list `key`, which is "ops", "channels" or "states", has `name`. */
 bool greeting_lists(bytes greeting, const char *key, const char *name);
 
 typedef struct game_facts {
@@ -147,7 +152,8 @@ bool verifier_look_up(verifier *self, const char *game, const char *version, con
                       game_facts *facts, reason *why);
 
 /* The same by a level's name, with or without its file's ending. Of several editions it takes the
- * one in the fewest folders. With no name, the game must have just one level. */
+ * one in the fewest folders. With no name, the game must have just one level. If the runner
+ * refuses that level, `facts` has its path all the same. */
 bool verifier_find_level(verifier *self, const char *game, const char *version, const char *name,
                          game_facts *facts, reason *why);
 

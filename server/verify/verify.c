@@ -4,6 +4,7 @@
 #include "proto/json/write.h"
 #include "server/verify/compare.h"
 #include "server/verify/fingerprint.h"
+#include "server/verify/similarity.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -180,7 +181,9 @@ static bool note_replay(const verification *job, verdict *outcome)
     note_old_fingerprint(job->recording, &job->computed, outcome);
     bool is_noted = note_input_changes(job->recording, &job->computed, outcome);
     if (is_noted && job->options.fingerprints) {
-        is_noted = note_fingerprints(job->recording, &job->computed, outcome);
+        sketch_tape(job->recording->tape, steps_played(job->recording, outcome), &outcome->sketch);
+        is_noted =
+            !outcome->sketch.failed && note_fingerprints(job->recording, &job->computed, outcome);
     }
     return is_noted || refuse_out_of_memory(job->why);
 }

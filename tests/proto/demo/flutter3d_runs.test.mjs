@@ -70,8 +70,8 @@ test('inspect reads each real run, and verify never calls one diverged', { skip 
   const { lines } = runJson(['verify', samples]);
   assert.deepEqual(
     lines.map((each) => each.file),
-    runs,
+    runs.toSpliced(2, 0, join(samples, 'v1/upload.json')),
   );
   const unsupported = Array(5).fill('unsupported_feature');
-  assert.deepEqual(lines.map(outcome), ['unknown_level', 'unknown_level', ...unsupported]);
+  assert.deepEqual(lines.map(outcome), [...Array(3).fill('unknown_level'), ...unsupported]);
 });

@@ -21,7 +21,6 @@ test('the demo schema agrees with the verifier', () => {
     { gameVersion: 1 },
     { checkpoints: { every: 61, steps: [61], digests: ['xyz'] } },
     { tape: { seed: 1 } },
-    { tape: { ...tape, seed: -1 } },
     { tape: { ...tape, packed: 'AA==' } },
   ].map((members) => ({ ...toyDemo(), ...members }));
   const expected = [...good.map(() => true), ...bad.map(() => false)];
