@@ -9,6 +9,7 @@ PURE_SOURCES := $(SIM_SOURCES) $(GAME_SOURCES)
 REPLAY_MAIN := tests/conformance/replay.c
 # A cross compiler must see xxhash.h and none of the host's other headers.
 CROSS_FLAGS := -O2 -isystem $(CONFORMANCE)/include
+$(foreach variant,$(PLATFORMS) fused,$(call objects,$(variant),$(REPLAY_MAIN))): LIBRARY_CFLAGS :=
 
 CC_unoptimised := gcc
 FLAGS_unoptimised := -O0

@@ -130,7 +130,8 @@ test('the self-test catches flush to zero', () => {
 });
 
 test('fast math and excess precision stop the build', () => {
-  const header = ['-fsyntax-only', '-xc', join(root, 'sim/include/runproof/math.h')];
+  const include = join(root, 'sim/include');
+  const header = ['-fsyntax-only', '-xc', `-I${include}`, join(include, 'runproof/math.h')];
   assert.match(execute('gcc', ['-ffast-math', ...header]).stderr, /runproof: fast math/);
   assert.match(execute('clang', ['-ffast-math', ...header]).stderr, /runproof: fast math/);
   assert.match(execute('i686-linux-gnu-gcc', header).stderr, /runproof: excess precision/);
