@@ -187,6 +187,22 @@ static void census_gives_live_counts_and_which_systems_run(void **unused)
     toy_close(&session);
 }
 
+static void a_field_knows_the_columns_of_its_array(void **unused)
+{
+    (void)unused;
+    typedef struct grids {
+        int32_t one, row[5], walls[16][12];
+        rp_vec3 at, path[2];
+    } grids;
+    static const rp_field fields[] = {RP_I32(grids, one, 0, 1), RP_I32(grids, row, 0, 1),
+                                      RP_I32(grids, walls, 0, 1), RP_F32(grids, at, 0, 1),
+                                      RP_F32(grids, path, 0, 1)};
+    static const uint16_t columns[] = {1, 1, 12, 1, 3};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+        assert_int_equal(fields[i].columns, columns[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +213,7 @@ int main(void)
         cmocka_unit_test(refused_restore_names_the_field_and_leaves_the_world_untouched),
         cmocka_unit_test(switch_of_scene_clears_its_sections_and_keeps_the_rest),
         cmocka_unit_test(census_gives_live_counts_and_which_systems_run),
+        cmocka_unit_test(a_field_knows_the_columns_of_its_array),
     };
     return cmocka_run_group_tests_name("state", tests, NULL, NULL);
 }

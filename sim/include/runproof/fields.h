@@ -56,13 +56,30 @@ typedef struct rp_field {
     bool per_scene;
     /* Large and rarely written: hashed again only after rp_world_touch. Not within a list. */
     bool cold;
+
+    /* The words in a row of an array of arrays or of vectors, so that a path can say walls[7][9].
+     * The macros set it in C under GCC and Clang. 0 or 1 means a flat array. */
+    uint16_t columns;
 } rp_field;
+
+#if defined(__GNUC__) && !defined(__cplusplus)
+/* An array is classed as a pointer. Any other member counts as one word a row. */
+#define RP__ROWS(value)                                                                         \
+    __builtin_choose_expr(__builtin_classify_type(value) == __builtin_classify_type((void *)0), \
+                          (value), (uint32_t *)0)
+#define RP__ROW_WORDS(value) (sizeof(*RP__ROWS(value)) / 4)
+#define RP__COLUMNS(value) \
+    .columns = (uint16_t)(RP__ROW_WORDS(value) <= UINT16_MAX ? RP__ROW_WORDS(value) : 0),
+#else
+#define RP__COLUMNS(value)
+#endif
 
 #define RP_MEMBER_SIZE(owner, member) ((uint32_t)sizeof(((owner *)0)->member))
 #define RP_FIELD(owner, member, field_type, each, ...)                            \
     {                                                                             \
         .name = #member, .type = (field_type), .offset = offsetof(owner, member), \
-        .size = RP_MEMBER_SIZE(owner, member), .item_size = (each), __VA_ARGS__   \
+        .size = RP_MEMBER_SIZE(owner, member), .item_size = (each),               \
+        RP__COLUMNS(((owner *)0)->member) __VA_ARGS__                             \
     }
 
 /* Each of these takes one word or an array of them; an rp_vec3 is an array of three floats. */
