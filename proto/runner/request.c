@@ -5,6 +5,7 @@
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
 #include "proto/json/write.h"
+#include "proto/runner/edits.h"
 #include "proto/state/state.h"
 #include "runproof/state.h"
 
@@ -25,7 +26,7 @@ static const struct operation {
     const char *name;
     bool (*answer)(rp_world *world, const bytes *request, buffer *reply, reason *why);
     bool is_optional;
-} operations[] = {{"replay", answer_replay}, {0}};
+} operations[] = {{"replay", answer_replay}, {"edits", answer_edits, true}, {0}};
 
 static void write_channels(buffer *out, const rp_field *table)
 {
