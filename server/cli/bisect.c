@@ -48,11 +48,16 @@ static exit_code bisect(const demo_command *command)
     if (!versions[0] && command->demo.labels.game_version[0] != '\0') {
         versions[0] = command->demo.labels.game_version;
     }
+    game_facts latest;
+    reason why;
+    if (!versions[0] && verifier_look_up(command->play.verifier, command->demo.labels.game, NULL,
+                                         NULL, &latest, &why)) {
+        versions[0] = latest.version;
+    }
     if (!versions[0] || !versions[1]) {
         return cli_fail("bisect needs two versions of the game: --a VERSION --b VERSION");
     }
-    bisection result = {0};
-    reason why;
+    bisection result = {.where.diff.keeps_all = cli_flag(command->arguments, "all-fields")};
     bool is_done = bisect_versions(&command->play, versions, &result, &why);
     exit_code code = result.where.is_found ? EXIT_REFUSED : EXIT_OK;
     if (!is_done) {
@@ -85,9 +90,11 @@ const cli_command bisect_command = {
     .name = "bisect",
     .operands = "DEMO",
     .summary = "Find the first step and fields at which two game versions part",
-    .details = "Exits with 1 if they part, and 0 if they agree on every step.\n\n"
-               "  runproof bisect run.demo.json --games games --a 1 --b 2\n",
-    .options = {options, verifier_options},
+    .details =
+        "Exits with 1 if they part, and 0 if they agree on every step. A runner that does not\n"
+        "repeat itself is an error.\n\n"
+        "  runproof bisect run.demo.json --games games --a 1 --b 2\n",
+    .options = {options, field_options, native_replay_options, verifier_options},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_bisect};

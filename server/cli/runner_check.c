@@ -36,9 +36,12 @@ typedef struct check_job {
 static void print_check(check_job *job, const runner_check *check, const check_row *row,
                         const char *fault)
 {
-    bool is_failure = fault != NULL && row->weight != CHECK_ADVICE;
-    const char *status = fault == NULL ? "ok" : is_failure ? "failed" : "warning";
-    job->failures += is_failure;
+    static const char *const names[] = {[CHECK_OK] = "ok",
+                                        [CHECK_SKIPPED] = "skipped",
+                                        [CHECK_WARNING] = "warning",
+                                        [CHECK_FAILED] = "failed"};
+    const char *status = names[fault == NULL ? CHECK_OK : check->shortfall];
+    job->failures += fault != NULL && check->shortfall == CHECK_FAILED;
     if (!job->as_json) {
         cli_print(stdout, "  %-8s%-12s%s", status, row->name, fault != NULL ? fault : row->claim);
         return;
@@ -85,12 +88,16 @@ static void check_version(check_job *job, runner_check *check)
     }
     for (const check_row *row = runner_checks; row->name != NULL; row++) {
         reason why;
+        check->shortfall = row->weight == CHECK_ADVICE ? CHECK_WARNING : CHECK_FAILED;
         bool passes = row->passes(check, &why);
-        print_check(job, check, row, passes ? NULL : why.message);
+        if (check->shortfall != CHECK_UNCALLED_FOR) {
+            print_check(job, check, row, passes ? NULL : why.message);
+        }
         if (!passes && row->weight == CHECK_BASIC) {
             return;
         }
     }
+    check->shortfall = CHECK_FAILED;
     for (const given_demo *given = job->demos; given < job->demos + job->demo_count; given++) {
         if (given->place.version == check->version) {
             check_demo(job, check, given);
@@ -195,7 +202,7 @@ const cli_command runner_check_command = {
     .operands = "[GAME] [DEMO...]",
     .summary = "Test a game's runner against the protocol",
     .details =
-        "Checks each game under --games, or the one that is named, on made-up tapes of frames.\n"
+        "Checks each game under --games, or the one that is named, on made-up tapes.\n"
         "Given demos, it checks their runners on those instead, which also suits a game with\n"
         "tapes of its own. Exits with 1 if a check fails; a warning is only advice.\n"
         "\n"

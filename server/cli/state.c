@@ -41,7 +41,7 @@ const cli_command state_command = {
     .summary = "Print the replay's snapshot after a step, as JSON",
     .details = "The demo's digests are not compared, so this works on one that diverges.\n\n"
                "  runproof state run.demo.json --step 300\n",
-    .options = {options, verifier_options},
+    .options = {options, native_replay_options, verifier_options},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_state};

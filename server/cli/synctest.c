@@ -43,7 +43,7 @@ static void print_result(const demo_command *command, const synctest_result *res
 
 static exit_code test(const demo_command *command)
 {
-    synctest_result result = {0};
+    synctest_result result = {.where.diff.keeps_all = cli_flag(command->arguments, "all-fields")};
     reason why;
     bool is_done = synctest_demo(&command->play, &result, &why);
     exit_code code = result.where.is_found ? EXIT_REFUSED : EXIT_OK;
@@ -76,7 +76,7 @@ const cli_command synctest_command = {
     .details = "Plays the demo without a stop, and again with a restore before every step.\n"
                "Exits with 1 at the first step where the two differ, and 0 if there is none.\n\n"
                "  runproof synctest run.demo.json\n",
-    .options = {options, verifier_options},
+    .options = {options, field_options, native_replay_options, verifier_options},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_synctest};

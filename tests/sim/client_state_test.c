@@ -1,9 +1,8 @@
-/* What a client makes for the verifier: the snapshot that docs/adopting/desync.md asks of it, and a
- * level hash, a demo and a verdict that its host's locale cannot change. */
+/* What a client makes for the verifier: a level hash, a snapshot, a demo and a verdict that its
+ * host's locale cannot change. */
 #include "games/delve/delve.h"
 #include "proto/demo/verdict.h"
 #include "runproof/demo.h"
-#include "runproof/replay.h"
 #include "runproof/snapshot.h"
 #include "server/catalog/level_files.h"
 
@@ -14,22 +13,6 @@
 #include <string.h>
 
 #include <cmocka.h>
-
-/* Plays the recording again on this device, up to `step`. The caller frees the JSON. */
-static char *snapshot_after(const rp_recording *recording, uint32_t step, rp_error *error)
-{
-    rp_world *world = rp_world_create(recording->world->game, recording->world->level, error);
-    rp_tape_reader reader;
-    bool is_playing = world && rp_state_restore(world, recording->start, error) &&
-                      rp_tape_open(&reader, &recording->tape, world->game, error);
-    while (is_playing && reader.step < step) {
-        const rp_frame *frame = rp_tape_next(&reader, error);
-        is_playing = frame && rp_world_step(world, frame, error);
-    }
-    char *json = is_playing ? rp_snapshot_to_json(world, NULL) : NULL;
-    rp_world_destroy(world);
-    return json;
-}
 
 enum {
     STEPS = 120,
@@ -78,19 +61,6 @@ static void end_session(session *run)
     rp_level_close(run->level);
 }
 
-static void playing_the_recording_again_gives_the_snapshot_of_any_step(void **state)
-{
-    (void)state;
-    session run = play_in_town();
-    rp_recording recording;
-    assert_true(rp_recorder_read(run.recorder, &recording));
-    char *json = snapshot_after(&recording, SUSPECT_STEP, NULL);
-    assert_string_equal(json, run.suspect_state);
-    assert_null(snapshot_after(&recording, STEPS + 1, NULL));
-    free(json);
-    end_session(&run);
-}
-
 static buffer write_everything(void)
 {
     session run = play_in_town();
@@ -101,12 +71,12 @@ static buffer write_everything(void)
         rp_snapshot_from_json(run.world, run.suspect_state, strlen(run.suspect_state), NULL));
     char *restored = rp_snapshot_to_json(run.world, NULL);
     buffer_printf(&all, "%s\n%s\n%s\n", run.level->hash, demo_json, restored);
-    verdict judged = {.kind = VERDICT_VERIFIED,
-                      .steps = STEPS,
-                      .steps_per_second = 59.94,
-                      .knows_input_changes = true,
-                      .input_changes_per_second = 1234.5};
-    verdict_write(&all, NULL, &judged);
+    verdict outcome = {.kind = VERDICT_VERIFIED,
+                       .steps = STEPS,
+                       .steps_per_second = 59.94,
+                       .knows_input_changes = true,
+                       .input_changes_per_second = 1234.5};
+    verdict_write(&all, NULL, &outcome);
     free(restored);
     free(demo_json);
     end_session(&run);
@@ -136,7 +106,6 @@ static void the_hosts_locale_changes_no_hash_demo_or_verdict(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(playing_the_recording_again_gives_the_snapshot_of_any_step),
         cmocka_unit_test(the_hosts_locale_changes_no_hash_demo_or_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

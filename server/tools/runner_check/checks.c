@@ -17,16 +17,19 @@ enum {
     LOW_DIGITS = 2 * TRAIL_BYTES
 };
 
-#define wrong(why, ...) refuse(why, REASON_RUNNER_PROTOCOL, __VA_ARGS__)
-
 static bool greets(runner_check *check, reason *why)
 {
-    return runner_check_process(check, true, why) != NULL ||
-           (why->code == REASON_RUNNER_TIMEOUT &&
-            refuse(why, why->code,
-                   "%s; it must flush stdout after each line, and write nothing before the {, not "
-                   "even a byte-order mark",
-                   why->message));
+    runner *child = runner_check_process(check, true, why);
+    if (child != NULL) {
+        bytes greeting = runner_greeting(child);
+        buffer_append(&check->greeting, greeting.data, greeting.size);
+        return !check->greeting.failed || refuse_out_of_memory(why);
+    }
+    return why->code == REASON_RUNNER_TIMEOUT &&
+           refuse(why, why->code,
+                  "%s; it must flush stdout after each line, and write nothing before the {, not "
+                  "even a byte-order mark",
+                  why->message);
 }
 
 static bool hash_level(runner_check *check, const char *path, char *hash, reason *why)
@@ -165,16 +168,6 @@ static bool leaks_nothing(runner_check *check, reason *why)
     return true;
 }
 
-static bytes last_item(bytes list)
-{
-    bytes last = {0};
-    json_cursor cursor = json_enter(list);
-    for (bytes item; json_next_item(&cursor, &item);) {
-        last = item;
-    }
-    return last;
-}
-
 /* Replays the first sample in a new process with `list` holding only `step`. */
 static bool replay_at(runner_check *check, const char *list, uint32_t step, trace *out, reason *why)
 {
@@ -192,7 +185,7 @@ static bool digests_stand_alone(runner_check *check, reason *why)
     trace alone = {0};
     bool passes =
         replay_at(check, "digestsAt", tried->request.steps, &alone, why) &&
-        (digests_match(last_item(alone.digests), last_item(tried->first.digests), false) ||
+        (digests_match(last_digest(&alone), last_digest(&tried->first), false) ||
          wrong(why, "the digest of step %" PRIu32 " depends on which others are asked for",
                tried->request.steps));
     trace_free(&alone);
@@ -201,7 +194,7 @@ static bool digests_stand_alone(runner_check *check, reason *why)
 
 static bool digests_vary(runner_check *check, reason *why)
 {
-    bytes last = last_item(check->samples->first.digests);
+    bytes last = last_digest(&check->samples->first);
     for (sample *tried = check->samples; tried < check->samples + check->sample_count; tried++) {
         json_cursor cursor = json_enter(tried->first.digests);
         for (bytes digest; json_next_item(&cursor, &digest);) {
@@ -273,7 +266,13 @@ static bool knows_a_later_start(runner_check *check, reason *why)
     snprintf(step, sizeof step, "%" PRIu32, request.steps);
     bool passes = replay_at(check, "statesAt", request.steps, &states, why);
     request.start = json_member(json_member(states.answer.root, "states"), step);
-    if (passes && json_is_set(request.start) && digests_vary(check, why)) {
+    if (passes && !json_is_set(request.start)) {
+        passes =
+            runner_check_skip(check, why, "it gives no states, so there is no later start to try");
+    } else if (passes && !digests_vary(check, why)) {
+        passes =
+            runner_check_skip(check, why, "its state never changes, so every start is the first");
+    } else if (passes) {
         passes =
             runner_check_replay(check, &request, &resumed, why)
                 ? !resumed.fresh ||
@@ -337,9 +336,15 @@ const check_row runner_checks[] = {
     {"coverage", "has digests that follow the state", CHECK_REQUIRED, digests_vary},
     {"trail", "has a trail, if any, that agrees with its digests", CHECK_REQUIRED, trail_agrees},
     {"sections", "has sections, if any, of the right length", CHECK_REQUIRED, sections_are_whole},
-    {"start", "calls no later snapshot fresh, if it gives states", CHECK_REQUIRED,
-     knows_a_later_start},
+    {"start", "calls no later snapshot fresh", CHECK_REQUIRED, knows_a_later_start},
     {"fresh", "calls a new game fresh", CHECK_ADVICE, knows_a_new_game},
     {"bad-input", "outlives a bad tape or start", CHECK_ADVICE, survives_bad_input},
+    {"ranges", "refuses or bounds an input that is out of range", CHECK_REQUIRED,
+     check_input_ranges},
+    {"declared", "declares its inputs, channels and operations rightly", CHECK_REQUIRED,
+     check_declarations},
+    {"pokes", "edits a field before the step's digest", CHECK_REQUIRED, check_pokes},
+    {"synctest", "plays on alike from its own snapshots", CHECK_REQUIRED, check_synctest},
+    {"import", "refuses a file that is no replay", CHECK_ADVICE, check_import},
     {"exit", "exits at the end of its input", CHECK_REQUIRED, exits},
     {0}};

@@ -1,7 +1,9 @@
 /* The replays that the checks try, and their runner, which is not one of the verifier's pool. */
 #include "server/tools/runner_check/runner_check.h"
 
+#include "proto/json/read.h"
 #include "proto/json/write.h"
+#include "server/tools/workbench/tapes.h"
 
 #include <stdio.h>
 
@@ -62,11 +64,8 @@ static void write_frame(buffer *out, size_t step, size_t variety)
     json_end_object(out);
 }
 
-void runner_check_add_generated(runner_check *check, const char *path, const char *level_hash)
+static void write_frames(buffer *out, size_t variety)
 {
-    size_t variety = check->sample_count++;
-    sample *tried = &check->samples[variety];
-    buffer *out = &tried->tape;
     json_begin_object(out, NULL);
     json_write_integer(out, "seed", (int64_t)variety + 1);
     json_begin_array(out, "frames");
@@ -75,8 +74,22 @@ void runner_check_add_generated(runner_check *check, const char *path, const cha
     }
     json_end_array(out);
     json_end_object(out);
+}
+
+void runner_check_add_generated(runner_check *check, const char *path, const char *level_hash)
+{
+    size_t variety = check->sample_count++;
+    sample *tried = &check->samples[variety];
+    buffer *out = &tried->tape;
+    bytes inputs = json_member(buffer_bytes(&check->greeting), "inputs");
+    if (json_type_of(inputs) == JSON_OBJECT) {
+        tape_write_random(out, inputs, (uint32_t)variety + 1, GENERATED_STEPS);
+        tried->name = "a random tape of the declared inputs";
+    } else {
+        write_frames(out, variety);
+        tried->name = "a made-up tape of frames";
+    }
     snprintf(tried->level_hash, sizeof tried->level_hash, "%s", level_hash);
-    tried->name = "a made-up tape of frames";
     tried->generated = true;
     tried->request = (trace_request){path, tried->level_hash, .tape = buffer_bytes(out),
                                      .steps = GENERATED_STEPS};
@@ -101,8 +114,33 @@ bool runner_check_replay(runner_check *check, const trace_request *request, trac
     return child != NULL && trace_replay(child, request, out, why);
 }
 
+bool runner_check_replay_with(runner_check *check, const buffer *members, trace *out, reason *why)
+{
+    trace_request request = check->samples->request;
+    request.members = buffer_bytes(members);
+    return members->failed ? refuse_out_of_memory(why)
+                           : runner_check_replay(check, &request, out, why);
+}
+
+bool runner_check_skip(runner_check *check, reason *why, const char *cause)
+{
+    check->shortfall = CHECK_SKIPPED;
+    return wrong(why, "%s", cause);
+}
+
+bytes last_digest(const trace *computed)
+{
+    bytes last = {0};
+    json_cursor cursor = json_enter(computed->digests);
+    for (bytes item; json_next_item(&cursor, &item);) {
+        last = item;
+    }
+    return last;
+}
+
 void runner_check_free(runner_check *check)
 {
+    buffer_free(&check->greeting);
     if (check->child != NULL) {
         runner_stop(check->child, 0);
     }

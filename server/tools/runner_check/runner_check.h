@@ -21,6 +21,14 @@ typedef struct sample {
     trace first;
 } sample;
 
+typedef enum check_status {
+    CHECK_OK,
+    CHECK_UNCALLED_FOR, /* it is about an optional part that the runner does not claim */
+    CHECK_SKIPPED,      /* the runner gives nothing to check it by */
+    CHECK_WARNING,
+    CHECK_FAILED
+} check_status;
+
 /* Starts as {game, version}. */
 typedef struct runner_check {
     const catalog_game *game;
@@ -28,13 +36,15 @@ typedef struct runner_check {
     runner *child;
     sample samples[MOST_SAMPLES];
     size_t sample_count;
+    buffer greeting;
+    check_status shortfall; /* what it means if the check under way does not pass */
 } runner_check;
 
 /* Adds a demo, which must outlive the check, unless there are samples enough. */
 void runner_check_add_demo(runner_check *check, const char *name, const demo *recorded,
                            const placement *place);
 
-/* Adds a tape of frames that plays on that level. */
+/* Adds a tape for that level: of the declared inputs, or else of frames. */
 void runner_check_add_generated(runner_check *check, const char *path, const char *level_hash);
 
 /* The runner in use, or a new one if that has failed or `fresh` is set. NULL with `why`. */
@@ -47,6 +57,26 @@ bool runner_check_replay(runner_check *check, const trace_request *request, trac
 uint32_t sample_step(const sample *tried, uint32_t index);
 
 void runner_check_free(runner_check *check);
+
+#define wrong(why, ...) refuse(why, REASON_RUNNER_PROTOCOL, __VA_ARGS__)
+
+/* Says why the check under way cannot be made, and returns false. */
+bool runner_check_skip(runner_check *check, reason *why, const char *cause);
+
+/* Replays the first sample with the members of this JSON object in its request. */
+bool runner_check_replay_with(runner_check *check, const buffer *members, trace *out, reason *why);
+
+/* The last of a trace's digests. */
+bytes last_digest(const trace *computed);
+
+/* input_checks.c */
+bool check_input_ranges(runner_check *check, reason *why);
+
+/* optional_checks.c */
+bool check_declarations(runner_check *check, reason *why);
+bool check_pokes(runner_check *check, reason *why);
+bool check_synctest(runner_check *check, reason *why);
+bool check_import(runner_check *check, reason *why);
 
 typedef enum check_weight {
     CHECK_ADVICE,   /* verdicts are right without it */

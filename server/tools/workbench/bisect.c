@@ -47,6 +47,38 @@ static bool find_first_other_digest(const playback plays[2], uint32_t *step, rea
     return is_done;
 }
 
+/* A version that differs from itself would give another step at each try. It is held to a second
+ * replay in the same process, and to one in a new process, which `restarted` provides. */
+static bool repeats_itself(const playback *play, verifier *restarted, reason *why)
+{
+    playback plays[2] = {*play, *play};
+    uint32_t step = 0;
+    for (int round = 0; round < 2 && step == 0; round++) {
+        plays[1].verifier = round == 0 ? play->verifier : restarted;
+        if (!find_first_other_digest(plays, &step, why)) {
+            return false;
+        }
+    }
+    return step == 0 ||
+           refuse(
+               why, REASON_RUNNER_PROTOCOL,
+               "the runner of version %s does not repeat itself: it is not deterministic, as two "
+               "of its replays of this demo differ at step %u. Mend that first; runner-check helps",
+               play->version, step);
+}
+
+static bool both_repeat_themselves(const playback plays[2], reason *why)
+{
+    verifier *restarted = verifier_open(verifier_settings_of(plays->verifier), why);
+    if (restarted == NULL) {
+        return false;
+    }
+    bool repeat =
+        repeats_itself(&plays[0], restarted, why) && repeats_itself(&plays[1], restarted, why);
+    verifier_close(restarted);
+    return repeat;
+}
+
 static bool next_states(state_stream streams[2], bytes states[2], reason *why)
 {
     for (int side = 0; side < 2; side++) {
@@ -87,6 +119,9 @@ bool bisect_versions(const playback *play, const char *const versions[2], bisect
                          {play->verifier, play->demo, versions[1], fresh}};
     uint32_t step = 0;
     if (!find_first_other_digest(plays, &step, why)) {
+        return false;
+    }
+    if (step > 0 && !both_repeat_themselves(plays, why)) {
         return false;
     }
     uint32_t first = step == 1 ? 0 : step;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 const cli_option level_options[] = {{"games", "DIR",
-                                     "a folder of games, with more levels for the built-in ones",
+                                     "a folder of games, or of more levels for the built-in ones",
                                      .repeats = true, .from_environment = true},
                                     {0}};
 
@@ -24,7 +24,9 @@ const builtin_game *cli_builtin_game(const char *name)
     }
     const char *list = names.data != NULL ? names.data : "";
     if (name != NULL) {
-        cli_fail("there is no built-in game \"%s\"; the built-in games are %s", name, list);
+        cli_fail("there is no built-in game \"%s\"; the built-in games are %s, and others need "
+                 "--games DIR",
+                 name, list);
     } else {
         cli_fail("say which game with --game: %s", list);
     }

@@ -3,15 +3,41 @@
 
 #include "proto/base/utf8.h"
 #include "proto/json/write.h"
+#include "server/support/bundle.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
-    WIDEST_VALUE = 32,
-    /* A few operations rounded differently stay within this; an edit by hand rarely does. */
-    ROUNDING_ULPS = 16
+    WIDEST_VALUE = 32
 };
+
+const cli_option field_options[] = {
+    {"all-fields", NULL, "list every field that differs, and not only the first 64"}, {0}};
+
+const cli_option native_replay_options[] = {
+    {"level", "NAME", "the level of a native replay that names none"}, {0}};
+
+static exit_code open_demo(demo_command *command)
+{
+    verifier *replays = command->play.verifier;
+    const demo_limits *limits = &verifier_settings_of(replays)->limits;
+    reason why;
+    if (!bundle_read_path(command->path, limits->upload_size, &command->upload, &why)) {
+        return cli_refuse("runproof", &why);
+    }
+    bytes content = buffer_bytes(&command->upload);
+    if (demo_read(content, limits, &command->demo, &why)) {
+        return EXIT_OK;
+    }
+    if (!verifier_imports(replays, command->path)) {
+        return cli_refuse(command->path, &why);
+    }
+    demo_free(&command->demo);
+    bool is_read = verifier_read_native(replays, content, &command->options, &command->imported,
+                                        &command->demo, &why);
+    return is_read ? EXIT_OK : cli_refuse(command->path, &why);
+}
 
 exit_code demo_command_run(const cli_arguments *arguments,
                            exit_code (*work)(const demo_command *command))
@@ -23,12 +49,13 @@ exit_code demo_command_run(const cli_arguments *arguments,
     if (!command.play.verifier) {
         return EXIT_TROUBLE;
     }
-    const demo_limits *limits = &verifier_settings_of(command.play.verifier)->limits;
-    exit_code code = cli_read_demo(command.path, limits, &command.upload, &command.demo);
+    command.options = (verify_options){.file = command.path, .level = cli_text(arguments, "level")};
+    exit_code code = open_demo(&command);
     if (code == EXIT_OK) {
         code = work(&command);
     }
     demo_free(&command.demo);
+    buffer_free(&command.imported);
     buffer_free(&command.upload);
     verifier_close(command.play.verifier);
     return code;
@@ -102,10 +129,13 @@ void cli_print_fields(const state_diff *diff, const char *const names[2])
         char distance[sizeof "18446744073709551615 last bits apart: like rounding"] = "";
         if (field->precision != 0) {
             snprintf(distance, sizeof distance, "%" PRIu64 " last bit%s apart%s", field->ulps,
-                     field->ulps == 1 ? "" : "s",
-                     field->ulps <= ROUNDING_ULPS ? ": like rounding" : "");
+                     field->ulps == 1 ? "" : "s", field->is_like_rounding ? ": like rounding" : "");
         }
         print_row(widths, state_diff_path(diff, field), cell_of(field->values[0]).text,
                   cell_of(field->values[1]).text, distance);
+    }
+    if (diff->total > state_diff_count(diff)) {
+        cli_print(stdout, "  and %zu more, which --all-fields lists",
+                  diff->total - state_diff_count(diff));
     }
 }

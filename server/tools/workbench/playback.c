@@ -51,7 +51,8 @@ bool playback_ask(const playback *play, playback_request request, buffer *reply,
     }
     json_end_object(&members);
 
-    replay_options options = {.version = play->version,
+    replay_options options = {.game = play->game,
+                              .version = play->version,
                               .from_new_game = play->from_new_game,
                               .members = buffer_bytes(&members)};
     buffer_clear(reply);

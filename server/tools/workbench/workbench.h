@@ -11,6 +11,7 @@ typedef struct playback {
     const demo *demo;
     const char *version; /* NULL for the demo's own */
     bool from_new_game;
+    const char *game; /* for a demo that names none; may be NULL */
 } playback;
 
 typedef struct step_range {
@@ -81,7 +82,11 @@ typedef struct recent_steps {
 /* Fetches the steps from `first` to `last`, where 0 is the start and has no input. */
 bool recent_steps_fetch(const playback *play, uint32_t first, uint32_t last, recent_steps *recent,
                         reason *why);
+void recent_steps_print(const recent_steps *recent);
 void recent_steps_free(recent_steps *recent);
+
+/* Appends JSON for a person: strings lose their quotes, and lists their brackets. */
+void append_as_words(buffer *line, bytes value);
 
 /* Starts as {0}; the caller frees `where`. */
 typedef struct bisection {
@@ -89,7 +94,8 @@ typedef struct bisection {
     bool by_shared_fields; /* the versions digest differently, so only shared fields count */
 } bisection;
 
-/* Finds the first step at which two versions of a game differ. NULL is the demo's own version. */
+/* Finds the first step at which two versions of a game differ. Fails if one of them differs from
+ * itself. */
 bool bisect_versions(const playback *play, const char *const versions[2], bisection *result,
                      reason *why);
 

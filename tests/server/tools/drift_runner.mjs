@@ -1,6 +1,7 @@
 // A runner with none of the C core, for the workbench's tests: doubles, and no events or synctest.
 // Its argument is "1", "2" (rounds another way from step 40), "leaky" (counts pushes outside its
-// state) or "stateless" (as 2, and gives no snapshots).
+// state), "stateless" (as 2, and gives no snapshots) or "moody" (as 1, but from step 70 each process
+// plays in its own way).
 import { createHash } from 'node:crypto';
 import { createInterface } from 'node:readline';
 
@@ -15,6 +16,7 @@ function replay({ start, tape, digestsAt, statesAt = [] }) {
   tape.frames.forEach((frame, index) => {
     state.step += 1;
     state.point.x = ['2', 'stateless'].includes(version) && state.step >= 40 ? 0.1 + 0.2 : 0.3;
+    state.point.x += version === 'moody' && state.step >= 70 ? process.pid : 0;
     if (frame.pressed?.includes('push') && ++counter.pushes % 3 === 0) {
       state.point.score += 1;
     }

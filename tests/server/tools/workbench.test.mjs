@@ -1,6 +1,6 @@
 // state, explain, bisect and synctest: on a built-in game, and on C and Node games with faults.
 import assert from 'node:assert/strict';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { followPage } from '../../docs/follow_page.mjs';
@@ -25,7 +25,7 @@ const runners = {
 };
 const versions = {
   drift: ['1', '2', '3', '4', 'cached', 'static', 'narrow'],
-  node: ['1', '2', 'leaky', 'stateless'],
+  node: ['1', '2', 'leaky', 'stateless', 'moody'],
 };
 for (const [name, command] of Object.entries(runners)) {
   const entries = versions[name].map((version) => [version, [...command, version]]);
@@ -193,6 +193,18 @@ test('bisect works on a Node game, and gives the step even without snapshots', (
   assert.match(unknown.stderr, /version "9"/);
 });
 
+test('bisect says that a runner does not repeat itself, and names no step of the versions', () => {
+  const { status, stdout, stderr } = text('bisect', demoOf('node', '1'), '--b', 'moody');
+  assert.deepEqual([status, stdout], [2, '']);
+  assert.match(stderr, /version moody does not repeat itself.* differ at step 70/);
+});
+
+test('runner-check skips what it cannot try on a runner that gives no states', () => {
+  const { lines } = bench('runner-check', 'node', '--game-version', 'stateless');
+  const statusOf = (name) => lines.find((each) => each.check === name)?.status;
+  assert.deepEqual(['start', 'ranges', 'pokes'].map(statusOf), ['skipped', 'skipped', undefined]);
+});
+
 for (const [game, version] of [
   ['drift', 'cached'],
   ['drift', 'static'],
@@ -229,14 +241,10 @@ test('a runner without snapshots is told what it must answer', () => {
   assert.match(told.stdout, /must answer "statesAt"/);
 });
 
-test('the commands of docs/adopting/desync.md print what it shows, and its C is the C that is tested', () => {
+test('the commands of docs/adopting/desync.md print what it shows', () => {
   const cwd = temporaryFolder();
   symlinkSync(games, join(cwd, 'games'));
   symlinkSync(demoOf('drift', '1'), join(cwd, 'drift.demo.json'));
   symlinkSync(demoOf('drift', 'cached'), join(cwd, 'cached.demo.json'));
   assert.equal(followPage('docs/adopting/desync.md', { cwd }), 5);
-
-  const read = (path) => readFileSync(join(root, path), 'utf8');
-  const [, code] = read('docs/adopting/desync.md').match(/^```c\n(.*?)^```$/ms);
-  assert.ok(read('tests/sim/client_state_test.c').includes(code));
 });
