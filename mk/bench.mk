@@ -14,6 +14,6 @@ $(BUILD)/bench/bullet: tests/bench/bullet.cpp tests/bench/work.h
 .PHONY: bench
 
 bench: ## Measure beside Bullet and dsda-doom; takes ROWS="room crowd", ROUNDS=7 and SAVE=1
-	@scripts/need build bench
+	@scripts/need build test bench doom
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof $(BENCH_PROGRAMS) $(BUILD)/bench/bullet
 	@node tests/bench/main.mjs $(if $(ROUNDS),--rounds $(ROUNDS)) $(if $(SAVE),--save) $(ROWS)

@@ -17,6 +17,7 @@
     X(init)                                              \
     /* Judging demos, and reading or respelling them. */ \
     X(verify)                                            \
+    X(seal)                                              \
     X(inspect)                                           \
     X(compare)                                           \
     X(convert)                                           \

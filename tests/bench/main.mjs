@@ -5,6 +5,7 @@ import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../support/runproof.mjs';
+import { archiveRows } from './archive_rows.mjs';
 import { bulletRows } from './bullet_rows.mjs';
 import { figure, median } from './harness.mjs';
 import { hordeRows } from './horde_rows.mjs';
@@ -20,6 +21,7 @@ const ROWS = {
   ...startRows,
   ...serviceRows,
   ...scalingRows,
+  ...archiveRows,
 };
 const HEADING = ['| Work | Median (range) | Target | Behind it |', '|---|---|---|---|'];
 
