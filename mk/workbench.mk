@@ -25,3 +25,5 @@ bench-edits: ## Measure how many seeded edits explain recovers; takes EDITS=1000
 	@scripts/need build test
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof $(FAULTY_CLIENTS)
 	@node tests/bench/edits.mjs $(or $(EDITS),1000) $(or $(OTHERS),200)
+
+$(BUILD)/fuzz/client_snapshot/target: $(call objects,fuzz,server/tools/workbench/state_diff.c)

@@ -57,6 +57,41 @@ bool state_word_encode(const state_word *word, double number, uint32_t *value)
     return true;
 }
 
+static bool has_rows(const rp_field *field)
+{
+    return field->columns > 1 && field->fields == NULL && field->type != RP_FIELD_BITS;
+}
+
+static void write_columns_within(buffer *reply, const rp_field *table, buffer *path)
+{
+    size_t size = path->size;
+    for (const rp_field *field = table; field != NULL && field->name != NULL; field++) {
+        path->size = size;
+        buffer_printf(path, "%s%s", size > 0 ? "." : "", field->name);
+        if (has_rows(field) && !path->failed) {
+            json_write_integer(reply, path->data, field->columns);
+        }
+        buffer_append_text(path, field->type == RP_FIELD_POOL ? ".items" : "");
+        buffer_append_text(path, field->size != field->item_size ? "[]" : "");
+        write_columns_within(reply, field->fields, path);
+    }
+}
+
+void write_columns(buffer *reply, const rp_game *game)
+{
+    buffer path = {0};
+    json_begin_object(reply, "columns");
+    write_columns_within(reply, game->sections, &path);
+    for (const rp_use *use = game->modules; use != NULL && use->module != NULL; use++) {
+        path.size = 0;
+        buffer_append_text(&path, use->module->name);
+        write_columns_within(reply, use->module->fields, &path);
+    }
+    json_end_object(reply);
+    reply->failed |= path.failed;
+    buffer_free(&path);
+}
+
 /* Appends the path of the word at `offset`, and returns where its value begins: a set of bits is
  * one value. */
 static uint32_t locate(const rp_field *table, uint32_t offset, buffer *path)
@@ -69,7 +104,9 @@ static uint32_t locate(const rp_field *table, uint32_t offset, buffer *path)
     uint32_t index = (offset - items) / field->item_size;
     uint32_t item = items + index * field->item_size;
     buffer_printf(path, "%s%s", path->size > 0 ? "." : "", field->name);
-    if (field->size != field->item_size) {
+    if (has_rows(field)) {
+        buffer_printf(path, "[%u][%u]", index / field->columns, index % field->columns);
+    } else if (field->size != field->item_size) {
         buffer_printf(path, "%s[%u]", field->type == RP_FIELD_POOL ? ".items" : "", index);
     }
     return field->fields != NULL ? item + locate(field->fields, offset - item, path) : item;

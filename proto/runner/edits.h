@@ -9,6 +9,9 @@
 
 bool answer_edits(rp_world *world, const bytes *request, buffer *reply, reason *why);
 
+/* Writes a greeting's "columns": the row length of each array of arrays, by its path. */
+void write_columns(buffer *reply, const rp_game *game);
+
 /* ---- edit_values.c: the words of a state, and the values that an edit might give them ---- */
 
 typedef struct state_word {

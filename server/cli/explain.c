@@ -139,8 +139,8 @@ static bool look_at_step(explain_job *job, uint32_t step, reason *why)
     if (!job->found.recent.state.data) {
         return playback_refuse_stateless(step, why);
     }
-    return state_diff_compare(&job->diff, job->found.recent.state, job->client_state) ||
-           refuse_out_of_memory(why);
+    return playback_compare(&job->command->play, &job->diff, job->found.recent.state,
+                            job->client_state, why);
 }
 
 static exit_code find_and_print(explain_job *job)

@@ -104,7 +104,8 @@ static bool compare_from_start(state_stream streams[2], bisection *result, reaso
             return refuse_out_of_memory(why);
         }
         if (has_states ? state_diff_count(diff) > 0 : step > 0) {
-            return first_difference_set(&result->where, step, states[0], states[1], why);
+            return first_difference_set(&result->where, streams->play, step, states[0], states[1],
+                                        why);
         }
         result->by_shared_fields = step > 0;
     }
@@ -132,7 +133,7 @@ bool bisect_versions(const playback *play, const char *const versions[2], bisect
         is_done = compare_from_start(streams, result, why);
     } else if (step > 1) {
         is_done = next_states(streams, states, why) &&
-                  first_difference_set(&result->where, step, states[0], states[1], why);
+                  first_difference_set(&result->where, plays, step, states[0], states[1], why);
     }
     state_stream_free(&streams[0]);
     state_stream_free(&streams[1]);

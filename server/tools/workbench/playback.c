@@ -77,6 +77,22 @@ bool playback_refuse_stateless(uint32_t step, reason *why)
                   step);
 }
 
+bool playback_compare(const playback *play, state_diff *diff, bytes left, bytes right, reason *why)
+{
+    const demo_labels *labels = &play->demo->labels;
+    const char *game = labels->game[0] == '\0' && play->game ? play->game : labels->game;
+    buffer greeting = {0};
+    /* A demo that names no game is placed by its level, and its paths then stay flat. */
+    if (verifier_greeting(play->verifier, game,
+                          play->version ? play->version : labels->game_version, &greeting, why)) {
+        diff->columns = json_member(buffer_bytes(&greeting), "columns");
+    }
+    bool is_compared = state_diff_compare(diff, left, right);
+    diff->columns = (bytes){0};
+    buffer_free(&greeting);
+    return is_compared || refuse_out_of_memory(why);
+}
+
 bool playback_frames(const demo *recorded, buffer *scratch, bytes *frames, reason *why)
 {
     *frames = recorded->frames;
@@ -130,8 +146,8 @@ void state_stream_free(state_stream *stream)
     buffer_free(&stream->reply);
 }
 
-bool first_difference_set(first_difference *found, uint32_t step, bytes left, bytes right,
-                          reason *why)
+bool first_difference_set(first_difference *found, const playback *play, uint32_t step, bytes left,
+                          bytes right, reason *why)
 {
     found->is_found = true;
     found->step = step;
@@ -143,10 +159,11 @@ bool first_difference_set(first_difference *found, uint32_t step, bytes left, by
         buffer_clear(&found->states[side]);
         buffer_append(&found->states[side], states[side].data, states[side].size);
     }
-    return (!found->states[0].failed && !found->states[1].failed &&
-            state_diff_compare(&found->diff, buffer_bytes(&found->states[0]),
-                               buffer_bytes(&found->states[1]))) ||
-           refuse_out_of_memory(why);
+    if (found->states[0].failed || found->states[1].failed) {
+        return refuse_out_of_memory(why);
+    }
+    return playback_compare(play, &found->diff, buffer_bytes(&found->states[0]),
+                            buffer_bytes(&found->states[1]), why);
 }
 
 void first_difference_free(first_difference *found)

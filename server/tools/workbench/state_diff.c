@@ -211,6 +211,16 @@ static bool pair_parts(const part_list lists[2])
     return pairs == lists[0].count && pairs == lists[1].count;
 }
 
+void path_fold_indices(buffer *out, const char *path)
+{
+    buffer_append_text(out, "");
+    for (const char *at = path; *at != '\0'; at++) {
+        size_t digits = *at == '[' ? strspn(at + 1, "0123456789") : 0;
+        buffer_append(out, at, 1);
+        at += digits > 0 && at[digits + 1] == ']' ? digits : 0;
+    }
+}
+
 static void compare(walk *at, bytes left, bytes right);
 
 /* Compares two values that lie under `key`, or under `index` if there is no key. */
@@ -227,8 +237,27 @@ static void compare_under(walk *at, bytes key, size_t index, bytes left, bytes r
     at->path.size = path_size;
 }
 
+/* The length of a row, if the list at the current path is a flat array of arrays; else 0. */
+static size_t columns_here(walk *at)
+{
+    buffer folded = {0};
+    int64_t columns = 0;
+    if (at->diff->columns.data && !at->path.failed && at->path.size > 0) {
+        at->path.data[at->path.size] = '\0';
+        path_fold_indices(&folded, at->path.data);
+        at->path.failed |= folded.failed;
+    }
+    if (folded.size > 0 && !folded.failed) {
+        json_read_integer(json_member(at->diff->columns, folded.data), 2, UINT32_MAX, &columns);
+    }
+    buffer_free(&folded);
+    return (size_t)columns;
+}
+
 static void compare_by_index(walk *at, bytes left, bytes right)
 {
+    size_t columns = columns_here(at);
+    size_t path_size = at->path.size;
     json_cursor cursors[2] = {json_enter(left), json_enter(right)};
     for (size_t index = 0;; index++) {
         bytes items[2] = {0};
@@ -236,7 +265,11 @@ static void compare_by_index(walk *at, bytes left, bytes right)
         if (!json_next_item(&cursors[1], &items[1]) && !has_left) {
             return;
         }
-        compare_under(at, (bytes){0}, index, items[0], items[1]);
+        if (columns > 0) {
+            buffer_printf(&at->path, "[%zu]", index / columns);
+        }
+        compare_under(at, (bytes){0}, columns > 0 ? index % columns : index, items[0], items[1]);
+        at->path.size = path_size;
     }
 }
 

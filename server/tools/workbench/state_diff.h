@@ -26,6 +26,7 @@ typedef struct field_difference {
 typedef struct state_diff {
     bool shared_only; /* an option: passes over members that only one snapshot has */
     bool keeps_all;   /* an option: more than MOST_FIELDS_SHOWN, and long values in full */
+    bytes columns;    /* an option: a greeting's row lengths, by path; read only while comparing */
     size_t total;     /* of the fields that differ, kept or not */
     buffer fields;
     buffer paths;
@@ -42,6 +43,9 @@ const field_difference *state_diff_at(const state_diff *diff, size_t index);
 
 /* Such as "player.body.at[1]". */
 const char *state_diff_path(const state_diff *diff, const field_difference *field);
+
+/* Appends a path without its indices: "rats.items[3].at[1]" gives "rats.items[].at[]". */
+void path_fold_indices(buffer *out, const char *path);
 
 /* Writes "fields": [{"path", NAMES[0], NAMES[1], "ulps", "precision"}] and "fieldCount". */
 void state_diff_write(buffer *json, const state_diff *diff, const char *const names[2]);

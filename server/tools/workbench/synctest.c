@@ -15,13 +15,14 @@ static uint32_t step_member(bytes object, const char *key)
     return (uint32_t)step;
 }
 
-static bool read_runners_own(bytes answer, synctest_result *result, reason *why)
+static bool read_runners_own(const playback *play, bytes answer, synctest_result *result,
+                             reason *why)
 {
     result->restores = step_member(answer, "restores");
     result->restored_at = step_member(answer, "restoredAt");
     json_read_text(json_member(answer, "refused"), result->refusal, sizeof result->refusal);
     return !json_is_set(json_member(answer, "step")) ||
-           first_difference_set(&result->where, step_member(answer, "step"),
+           first_difference_set(&result->where, play, step_member(answer, "step"),
                                 json_member(answer, "expected"), json_member(answer, "found"), why);
 }
 
@@ -77,8 +78,8 @@ static bool try_step(restore_test *test, bytes *state, synctest_result *result, 
     if (is_restored && !play_one_frame(test, *state, frame, why)) {
         snprintf(result->refusal, sizeof result->refusal, "%s", why->message);
         return why->code == REASON_BAD_START &&
-               first_difference_set(&result->where, result->restored_at, (bytes){0}, (bytes){0},
-                                    why);
+               first_difference_set(&result->where, test->whole, result->restored_at, (bytes){0},
+                                    (bytes){0}, why);
     }
     if (!state_stream_next(&test->states, state, why)) {
         return false;
@@ -88,8 +89,8 @@ static bool try_step(restore_test *test, bytes *state, synctest_result *result, 
     }
     json_cursor digests = json_enter(json_member(buffer_bytes(&test->reply), "digests"));
     return !json_next_item(&digests, &found) || digests_match(expected, found, false) ||
-           first_difference_set(&result->where, step, *state, playback_state_in(&test->reply, 1),
-                                why);
+           first_difference_set(&result->where, test->whole, step, *state,
+                                playback_state_in(&test->reply, 1), why);
 }
 
 static bool try_each_step(restore_test *test, synctest_result *result, reason *why)
@@ -140,7 +141,7 @@ bool synctest_demo(const playback *play, synctest_result *result, reason *why)
     bool is_done = playback_ask(play, (playback_request){.synctest = true}, &reply, why);
     if (is_done) {
         bytes answer = json_member(buffer_bytes(&reply), "synctest");
-        is_done = json_type_of(answer) == JSON_OBJECT ? read_runners_own(answer, result, why)
+        is_done = json_type_of(answer) == JSON_OBJECT ? read_runners_own(play, answer, result, why)
                                                       : test_from_outside(play, result, why);
     }
     buffer_free(&reply);

@@ -36,6 +36,9 @@ bytes playback_state_in(const buffer *reply, uint32_t step);
 /* Refuses, for a runner that left that snapshot out. */
 bool playback_refuse_stateless(uint32_t step, reason *why);
 
+/* As state_diff_compare, naming the rows of flat arrays as the demo's runner declares them. */
+bool playback_compare(const playback *play, state_diff *diff, bytes left, bytes right, reason *why);
+
 /* The tape's list of frames, unpacked into `scratch` if need be; absent for a game's own encoding.
  */
 bool playback_frames(const demo *recorded, buffer *scratch, bytes *frames, reason *why);
@@ -64,8 +67,8 @@ typedef struct first_difference {
 } first_difference;
 
 /* Keeps copies of the two snapshots, either of which may be absent, and compares them. */
-bool first_difference_set(first_difference *found, uint32_t step, bytes left, bytes right,
-                          reason *why);
+bool first_difference_set(first_difference *found, const playback *play, uint32_t step, bytes left,
+                          bytes right, reason *why);
 void first_difference_free(first_difference *found);
 
 /* The inputs and events of some steps, and the replay's state after the last. Starts as {0}. */

@@ -34,7 +34,7 @@ writeFile(join(games, 'probe/game.json'), {
 const yard = writeFile(join(games, 'probe/levels/yard.txt'), 'x'.repeat(50));
 writeFile(join(games, 'probe/levels/walk.steps'), 'x'.repeat(20));
 writeFile(join(games, 'drift/game.json'), {
-  runners: { 1: [join(root, 'build/tests/games/drift')] },
+  runners: { 4: [join(root, 'build/tests/games/drift'), '4'] },
 });
 writeFile(join(games, 'drift/levels/flat.json'), {});
 
@@ -103,6 +103,21 @@ test('an edit is recovered in a game on the C core that is not built in', () => 
   });
   const { edit } = ask('explain', demo).json;
   assert.deepEqual([edit.path, edit.client, edit.holdsThrough], ['point.score', 4321, 200]);
+});
+
+test('a cell of an array of arrays is named by its row and column', () => {
+  const client = join(scratch, 'walls.json');
+  const demo = record({
+    games,
+    game: 'drift',
+    level: 'flat',
+    steps: 50,
+    poke: '20:walls[9]=7',
+    state: `20:${client}`,
+  });
+  const { edit, fields } = ask('explain', demo, '--client-state', client).json;
+  assert.deepEqual(fields, [{ path: 'walls[2][1]', replay: 0, client: 7 }]);
+  assert.equal(edit.path, 'walls[2][1]');
 });
 
 test('record says why it cannot record', () => {

@@ -2,7 +2,7 @@
  *
  *     1        the original
  *     2        is one last bit off after step 40 alone
- *     3        has one more field, and a push counts double from step 70
+ *     3        has one more field, a grid, and a push counts double from step 70
  *     4        has that field and behaves as 1 does
  *     cached   counts pushes in a cache that a restore does not rebuild; each third one scores
  *     static   counts them in a variable
@@ -20,7 +20,7 @@ typedef struct point {
 
 typedef struct drift {
     point point;
-    uint32_t extra;
+    uint32_t walls[3][4];
 } drift;
 
 static const char *version;
@@ -67,7 +67,7 @@ int main(int count, char **arguments)
                                      RP_I32(point, pushes, 0, 9999),
                                      RP_I32(point, score, 0, is_version("narrow") ? 1 : 9999),
                                      {0}};
-    rp_field sections[] = {RP_STRUCT(drift, point, point_fields), RP_U32(drift, extra, 0, 1), {0}};
+    rp_field sections[] = {RP_STRUCT(drift, point, point_fields), RP_U32(drift, walls, 0, 9), {0}};
     bool has_extra = is_version("3") || is_version("4");
     sections[1] = has_extra ? sections[1] : sections[2];
     const rp_game game = {.name = "drift",
