@@ -74,7 +74,7 @@ static bool run_engine(const char *program, const doom_level *level, int folder)
     /* clang-format off */
     const char *const words[] = {
         program, "-iwad", level->iwad, "-fastdemo", "demo.lmp", "-export_ghost", "ghost",
-        "-levelstat", "-nodraw", "-nosound", "-nomusic", "-no_message_box",
+        "-levelstat", "-nodraw", "-nosound", "-nomusic", "-no_message_box", "-noautoload",
         "-assign", "dsda_auto_key_frame_depth=0", "-file", "blank.wad", pwad, NULL};
     /* clang-format on */
     const char *const variables[] = {"HOME=.", "SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=dummy",
