@@ -16,6 +16,7 @@ static const cli_option options[] = {
     {"retry", NULL, "with --resume, replay again whatever did not pass"},
     {"baseline", "REPORT", "list only what differs from this JSON Lines report"},
     {"as-version", "VERSION", "play each tape from a new game under this version; compare results"},
+    {"explain", NULL, "search for the edit behind each divergence, as explain does"},
     {"level", "NAME", "the level of native replays that name none"},
     {0}};
 
@@ -200,6 +201,7 @@ static exit_code run_verify(const cli_arguments *arguments)
     /* A version belongs to one game. */
     batch.only_game = batch.options.as_version != NULL ? cli_text(arguments, "game") : NULL;
     batch.lists_skipped = cli_flag(arguments, "list-skipped");
+    batch.explains = batch.resumed.needs_edit = cli_flag(arguments, "explain");
     batch.resumed.retries = cli_flag(arguments, "retry");
 
     exit_code code = verify_paths(arguments);

@@ -171,11 +171,17 @@ test('the runner passes runner-check, and leaves no folder behind', () => {
   assert.equal(readJson(demo).sealed, true);
 });
 
+test('the runner and the engine work when confined', () => {
+  const settings = readJson(join(game, 'game.json'));
+  writeFile(join(game, 'game.json'), { ...settings, confine: true });
+  assert.equal(outcome(verify(demos[2]).json), 'replayed');
+});
+
 const GUIDE_WAD_SIZE = 27284992;
 const skip = statSync(wadOf('freedoom1')).size !== GUIDE_WAD_SIZE && 'needs Freedoom 0.12.1';
 
 test('the archive guide does what it says', { skip }, () => {
   const source = temporaryFolder();
   copyExample(source);
-  assert.equal(followPage('docs/adopting/archives.md', { cwd: source }), 6);
+  assert.equal(followPage('docs/adopting/archives.md', { cwd: source }), 8);
 });

@@ -1,8 +1,10 @@
 /* Verdicts are reached on any thread; all that follows happens for one file at a time, in order. */
 #include "server/tools/archive/batch.h"
 
+#include "proto/json/write.h"
 #include "server/support/parallel.h"
 #include "server/tools/archive/report_match.h"
+#include "server/tools/workbench/explanation.h"
 #include "server/verify/process.h"
 
 #include <string.h>
@@ -70,6 +72,20 @@ static const entry_record *find_reusable(const verify_batch *batch, const demo_f
     return found;
 }
 
+/* A search that fails leaves the verdict as it is, and says why. */
+static void add_edits(const verify_batch *batch, file_job *job, const verdict *outcome)
+{
+    reason why;
+    entry_reopen(&job->line);
+    if (job->file.is_native) {
+        json_write_null(&job->line, "edit");
+    } else if (!explain_edits(batch->files.verifier, buffer_bytes(&job->file.content), outcome,
+                              &job->line, &why)) {
+        json_write_text(&job->line, "editError", why.message);
+    }
+    json_end_object(&job->line);
+}
+
 static void verify_content(const verify_batch *batch, file_job *job)
 {
     demo_file *file = &job->file;
@@ -88,6 +104,9 @@ static void verify_content(const verify_batch *batch, file_job *job)
             char hash[VERDICT_HASH_SIZE];
             hash_content(content, hash);
             entry_add_text(&job->line, "fileHash", hash);
+        }
+        if (batch->explains && outcome.kind == VERDICT_DIVERGED) {
+            add_edits(batch, job, &outcome);
         }
     }
     verdict_free(&outcome);
@@ -322,6 +341,10 @@ bool batch_run(verify_batch *batch)
 void batch_print_summary(verify_batch *batch)
 {
     summary_print(&batch->totals, (double)(monotonic_ms() - batch->bar.started_ms) / 1000);
+    if (batch->explains) {
+        cli_print(stderr, "found the edit behind %zu of %zu divergences", batch->totals.edited,
+                  batch->totals.kinds[VERDICT_DIVERGED]);
+    }
     if (batch->options.as_version != NULL) {
         cli_print(stderr, "under version %s: %zu changed", batch->options.as_version,
                   batch->totals.changed);

@@ -25,6 +25,7 @@ typedef struct verify_batch {
     verify_options options;
     const char *only_game; /* NULL for all */
     bool lists_skipped;
+    bool explains;           /* searches for the edit behind each divergence */
     atomic_bool interrupted; /* once set, nothing more is listed */
 
     summary totals;

@@ -4,6 +4,7 @@
 #include "proto/base/utf8.h"
 #include "proto/json/read.h"
 #include "proto/json/write.h"
+#include "server/tools/workbench/explanation.h"
 #include "server/verify/compare.h"
 #include "server/verify/verifier.h"
 
@@ -53,22 +54,16 @@ void entry_write(buffer *out, const char *path, const verdict *outcome)
     json_end_object(out);
 }
 
-void entry_add_json(buffer *line, const char *key, bytes value)
+void entry_reopen(buffer *line)
 {
-    if (!line->failed) {
-        line->size -= strlen("}");
-        json_write_raw(line, key, value);
-        json_end_object(line);
-    }
+    line->size -= line->failed ? 0 : strlen("}");
 }
 
 void entry_add_text(buffer *line, const char *key, const char *text)
 {
-    if (!line->failed) {
-        line->size -= strlen("}");
-        json_write_text(line, key, text);
-        json_end_object(line);
-    }
+    entry_reopen(line);
+    json_write_text(line, key, text);
+    json_end_object(line);
 }
 
 void entry_rewrite(buffer *out, const char *path, const entry *earlier)
@@ -214,9 +209,10 @@ void entry_describe(buffer *out, const entry *item)
         describe_result(out, member[ENTRY_RESULT]);
     }
     describe_divergence(out, member[ENTRY_DIVERGENCE]);
-    append_after(out, "; the client's ", json_member(member[ENTRY_EDIT], "path"));
-    append_after(out, " was ", json_member(member[ENTRY_EDIT], "client"));
-    append_after(out, " and not ", json_member(member[ENTRY_EDIT], "replay"));
+    if (json_is_set(member[ENTRY_EDIT])) {
+        buffer_append_text(out, ": ");
+        edit_describe(out, member[ENTRY_EDIT]);
+    }
     append_after(out, ": ", json_member(member[ENTRY_REASON], "code"));
     append_after(out, ": ", json_member(member[ENTRY_REASON], "message"));
 }

@@ -72,8 +72,8 @@ content_id content_id_of(bytes text);
 
 void entry_write(buffer *out, const char *path, const verdict *outcome);
 
-/* Each adds a member to an entry that was just written. */
-void entry_add_json(buffer *line, const char *key, bytes value);
+/* Takes the closing brace off an entry that was just written, so that members can be added. */
+void entry_reopen(buffer *line);
 void entry_add_text(buffer *line, const char *key, const char *text);
 
 /* Writes an earlier entry for the file at `path`, without what a baseline added to it. Where

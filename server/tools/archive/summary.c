@@ -37,6 +37,7 @@ void summary_add(summary *totals, const entry *item)
     totals->changed += item->changed;
     totals->warned += entry_has_warnings(item);
     if (json_is_set(item->member[ENTRY_EDIT])) {
+        totals->edited++;
         count(&totals->edits, json_member(item->member[ENTRY_EDIT], "path"), true);
     }
     if (json_is_set(item->member[ENTRY_REASON])) {

@@ -29,6 +29,7 @@ typedef struct summary {
     size_t kinds[VERDICT_KIND_COUNT];
     size_t skipped[SKIP_CAUSE_COUNT];
     size_t warned;
+    size_t edited; /* with an edit that was recovered */
     size_t resumed;
     size_t changed; /* under another version */
     summary_group reasons;

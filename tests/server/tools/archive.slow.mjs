@@ -71,6 +71,16 @@ test(`${DEMOS} demos give the planted findings however they are split, in flat m
   // A name costs its text, its offset, and that again while sorting.
   const names = (DEMOS * (verdicts[0].file.length + 1 + 16)) / 1024;
   assert.ok(one.peak - tenth.peak < names + MIB);
+
+  // A bundle's members cost no memory at all, not even for their names.
+  const [few, many] = [small, large].map(({ folder }) => {
+    const flags = ['--hard-dereference', '--sort=name', '-cf', 'all.tar.gz', '-Igzip -1'];
+    e2e.succeed('tar', [...flags, 'archive'], { cwd: folder });
+    return measure(['-j1', 'all.tar.gz'], folder);
+  });
+  t.diagnostic(`as a tar.gz: ${many.peak} KiB; a tenth of the demos, ${few.peak} KiB`);
+  assert.ok(many.stdout.replaceAll('all.tar.gz!', '') === one.stdout, 'a tar gives another report');
+  assert.ok(many.peak - few.peak < MIB);
 });
 
 test('a demo finds its level among 5,000, in bounded memory', (t) => {

@@ -180,3 +180,32 @@ test('every form shows a warning, and escapes what would turn text round', () =>
     assert.match(stderr, /1 of the verdicts has warnings/);
   }
 });
+
+test('--explain puts recovered edits into the report and its summary, also on resuming', () => {
+  const folder = writeDemos([planted[5]]);
+  for (const seed of [1, 2]) {
+    const output = join(folder, `${seed}.demo.zst`);
+    e2e.record({
+      game: 'climb',
+      level: 'tower',
+      steps: 200,
+      seed,
+      poke: '90:player.coins=77',
+      output,
+    });
+  }
+  const resuming = [...verify, '--resume', scratch('report.jsonl'), folder];
+  assert.ok(runJson(resuming).lines.every((each) => !('edit' in each)));
+  const { lines, stderr } = runJson([...resuming, '--explain']);
+  assert.deepEqual(
+    lines.map(({ edit }) => edit && [edit.path, edit.client]),
+    [null, ['player.coins', 77], ['player.coins', 77]],
+  );
+  assert.match(stderr, /edit +2 {2}player.coins\n[^]*edit behind 2 of 3 divergences/);
+  const again = run([...resuming, '--explain']);
+  assert.match(
+    again.stdout,
+    /1.demo.zst: diverged at step 90.*: player.coins was 77 on the client/,
+  );
+  assert.match(again.stderr, /3 of the verdicts come from/);
+});
