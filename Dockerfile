@@ -25,7 +25,7 @@ RUN apt-get update \
 COPY --from=build /source/build/runproof /usr/local/bin/runproof
 COPY deploy/healthcheck /usr/local/bin/runproof-healthcheck
 
-# Nothing is written outside /data, so the root filesystem can be read-only. The store defaults to
+# Only /data and /tmp are written, so the root filesystem can be read-only. The store defaults to
 # runproof.db in the working folder, which leaves RUNPROOF_STORE and RUNPROOF_STORE_FILE free.
 ENV RUNPROOF_LISTEN=0.0.0.0:8080 RUNPROOF_GAMES=/games
 USER 10001:10001

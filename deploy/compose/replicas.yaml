@@ -15,6 +15,7 @@ x-replica: &replica
     postgres:
       condition: service_healthy
   read_only: true
+  tmpfs: [/tmp] # for confined runners
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
   stop_grace_period: 30s

@@ -14,6 +14,7 @@ services:
     volumes:
       - data:/data
     read_only: true
+    tmpfs: [/tmp] # for confined runners
     cap_drop: [ALL]
     security_opt: ['no-new-privileges:true']
     stop_grace_period: 30s

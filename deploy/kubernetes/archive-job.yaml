@@ -37,6 +37,7 @@ spec:
             # root can read.
             - { name: archive, subPath: demos, mountPath: /archive, readOnly: true }
             - { name: reports, mountPath: /reports }
+            - { name: scratch, mountPath: /tmp } # for confined runners
           resources:
             requests: { cpu: '2', memory: 256Mi }
             limits: { cpu: '2', memory: 1Gi }
@@ -50,3 +51,5 @@ spec:
           persistentVolumeClaim: { claimName: runproof-archive, readOnly: true }
         - name: reports
           persistentVolumeClaim: { claimName: runproof-reports }
+        - name: scratch
+          emptyDir: { sizeLimit: 256Mi }

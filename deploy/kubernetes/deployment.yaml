@@ -51,6 +51,8 @@ spec:
             - name: secrets
               mountPath: /run/secrets/runproof
               readOnly: true
+            - name: scratch # for confined runners
+              mountPath: /tmp
           resources:
             requests:
               cpu: '1'
@@ -85,3 +87,5 @@ spec:
         - name: secrets
           secret:
             secretName: runproof
+        - name: scratch
+          emptyDir: { sizeLimit: 256Mi }

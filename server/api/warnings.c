@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    MOST_WARNINGS = 8,
+    MOST_WARNINGS = 8, /* also bounds the work on a long query */
     SHOWN_NAME_LIMIT = 64,
     KNOWN_NAMES_SIZE = 256
 };
@@ -40,17 +40,23 @@ static parameter_use find_parameter(char *known, suggestion *similar)
     return PARAMETER_UNKNOWN;
 }
 
-/* Returns whether there was anything to say. */
-static bool warn_of(buffer *warnings, const api_route *route, const char *name, bool is_repeat)
+/* Returns false for a parameter that needed no looking into. */
+static bool check_parameter(buffer *warnings, http_request *request, const char *name,
+                            const char *value)
 {
+    const api_route *route = state_of(request)->route;
     char known[KNOWN_NAMES_SIZE];
     suggestion similar = {.typed = utf8_cut(bytes_of(name), SHOWN_NAME_LIMIT)};
     buffer text = {0};
 
     (void)snprintf(known, sizeof known, "%s", route->parameters != NULL ? route->parameters : "");
     parameter_use use = find_parameter(known, &similar);
-    if (use == PARAMETER_REPEATS || is_repeat != (use == PARAMETER_ONCE)) {
+    if (use == PARAMETER_REPEATS) {
         return false;
+    }
+    bool is_repeat = http_query(request, name) != value;
+    if (is_repeat != (use == PARAMETER_ONCE)) {
+        return is_repeat; /* the first of a known name is fine, and an unknown one is named once */
     }
     buffer_printf(&text, "the query parameter \"%.*s\" ", (int)similar.typed.size, name);
     if (is_repeat) {
@@ -92,8 +98,7 @@ void request_add_warnings(http_request *request, buffer *json)
     const char *value = NULL;
 
     for (int count = 0; count < MOST_WARNINGS && http_next_query(request, &name, &value);) {
-        bool is_repeat = http_query(request, name) != value;
-        count += name[0] != '\0' && warn_of(&warnings, state_of(request)->route, name, is_repeat);
+        count += name[0] != '\0' && check_parameter(&warnings, request, name, value);
     }
     if (warnings.size > 0 && !json->failed && json_type_of(buffer_bytes(json)) == JSON_OBJECT) {
         buffer merged = {.failed = warnings.failed};

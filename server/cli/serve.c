@@ -92,6 +92,19 @@ static void fit_descriptors(service_settings *settings)
     }
 }
 
+/* A confined runner must not be able to read a store that is a file. */
+static bool keep_store_private(verifier *replays, const char *location)
+{
+    bool is_file = strcmp(location, "none") != 0 && strstr(location, "://") == NULL;
+    reason why;
+
+    if (is_file && !verifier_keep_private(replays, location, &why)) {
+        cli_fail("--store (RUNPROOF_STORE): %s", why.message);
+        return false;
+    }
+    return true;
+}
+
 static exit_code run_serve(const cli_arguments *arguments)
 {
     service_settings settings;
@@ -108,7 +121,9 @@ static exit_code run_serve(const cli_arguments *arguments)
     if (replays == NULL) {
         return EXIT_TROUBLE;
     }
-    api_service *service = service_open(&settings, replays, arguments);
+    api_service *service = keep_store_private(replays, settings.store)
+                               ? service_open(&settings, replays, arguments)
+                               : NULL;
     bool served = service != NULL && service_run(service);
     service_close(service);
     verifier_close(replays);

@@ -56,6 +56,14 @@ static int on_text(llhttp_t *parser, const char *at, size_t size)
     return 0;
 }
 
+static int on_target(llhttp_t *parser, const char *at, size_t size)
+{
+    http_reader *reader = parser->data;
+
+    reader->target_size += size;
+    return on_text(parser, at, size);
+}
+
 static int on_text_end(llhttp_t *parser)
 {
     http_reader *reader = parser->data;
@@ -109,7 +117,7 @@ static int on_end(llhttp_t *parser)
 }
 
 static const llhttp_settings_t callbacks = {
-    .on_url = on_text,
+    .on_url = on_target,
     .on_url_complete = on_text_end,
     .on_header_field = on_text,
     .on_header_field_complete = on_text_end,
@@ -176,11 +184,14 @@ static reader_event check_head(http_reader *reader, bytes read)
     if (reader->head->text.failed) {
         return fault(reader, 503, REASON_BUSY, "out of memory");
     }
+    if (reader->target_size > HTTP_TARGET_LIMIT) {
+        return fault(reader, 431, REASON_TOO_LARGE, "the URL is over 64 KiB");
+    }
+    if (reader->head_size - reader->target_size > HTTP_HEAD_LIMIT) {
+        return fault(reader, 431, REASON_TOO_LARGE, "the headers are over 16 KiB");
+    }
     if (reader->event == READER_MORE) {
-        return reader->head_size < HTTP_HEAD_LIMIT
-                   ? READER_MORE
-                   : fault(reader, 431, REASON_TOO_LARGE,
-                           "the request line and headers are over 16 KiB");
+        return READER_MORE;
     }
     if (reader->parser.http_major != 1) {
         return fault(reader, 505, REASON_MALFORMED, "only HTTP/1.0 and HTTP/1.1 are served");
@@ -209,7 +220,7 @@ reader_event reader_feed(http_reader *reader, bytes *input)
 {
     /* llhttp takes a null position to mean that no text is open. */
     bytes read = {input->data != NULL ? input->data : "", input->size};
-    size_t head_room = HTTP_HEAD_LIMIT - reader->head_size;
+    size_t head_room = HTTP_TARGET_LIMIT + HTTP_HEAD_LIMIT + 1 - reader->head_size;
 
     if (!reader->in_body && read.size > head_room) {
         read.size = head_room;

@@ -8,7 +8,8 @@
 #include <llhttp.h>
 
 enum {
-    HTTP_HEAD_LIMIT = 16 * 1024 /* the request line and all headers */
+    HTTP_TARGET_LIMIT = 64 * 1024, /* the path and query */
+    HTTP_HEAD_LIMIT = 16 * 1024    /* the rest of the request line, and all headers */
 };
 
 /* What comes before a request's body. */
@@ -50,7 +51,8 @@ typedef struct http_reader {
     bool ambiguous;
     char previous;         /* the byte before `unchecked`, unless it is the body's */
     const char *unchecked; /* in the input of this call */
-    size_t head_size;
+    size_t head_size;      /* with the target */
+    size_t target_size;
     uint64_t wire_size; /* of the body as sent */
     uint64_t body_size;
 } http_reader;

@@ -1,5 +1,6 @@
 // Running the service: settings, signals, readiness, the log and the metrics.
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
@@ -183,4 +184,26 @@ test('metrics count verdicts, and clients cannot make labels without end', async
     assert.equal(await metric(service, `runproof_${series}`), value, series);
   }
   assert.doesNotMatch((await call(service, '/metrics')).text, /game-\d|version-\d/);
+});
+
+test('a store that a confined runner could read stops the start, and is not made', () => {
+  const games = temporaryFolder();
+  const store = join(games, 'boxed/runs.db');
+  writeFile(join(games, 'boxed/game.json'), {
+    name: 'boxed',
+    confine: true,
+    runners: { 1: ['true'] },
+  });
+  const { status, stderr } = run([
+    'serve',
+    '--listen',
+    '127.0.0.1:0',
+    '--games',
+    games,
+    '--store',
+    store,
+  ]);
+  assert.equal(status, 2);
+  assert.match(stderr, /--store.*runs\.db/);
+  assert.ok(!existsSync(store));
 });

@@ -142,11 +142,14 @@ static void chunks_from_an_old_client_end_its_connection(void **state)
 static void a_head_may_fill_its_limit_and_no_more(void **state)
 {
     (void)state;
-    int padding = HTTP_HEAD_LIMIT - (int)strlen("GET / HTTP/1.1\r\nHost: a\r\nA: \r\n\r\n");
+    int padding = HTTP_HEAD_LIMIT - (int)strlen("GET  HTTP/1.1\r\nHost: a\r\nA: \r\n\r\n");
 
     for (int extra = 0; extra <= 1; extra++) {
         buffer text = {0};
         buffer_printf(&text, "GET / HTTP/1.1\r\nHost: a\r\nA: %0*d\r\n\r\n", padding + extra, 0);
+        assert_fault(buffer_bytes(&text), extra == 0 ? 0 : 431);
+        buffer_clear(&text);
+        buffer_printf(&text, "GET /%0*d HTTP/1.0\r\n\r\n", HTTP_TARGET_LIMIT - 1 + extra, 0);
         assert_fault(buffer_bytes(&text), extra == 0 ? 0 : 431);
         buffer_free(&text);
     }
