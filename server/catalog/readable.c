@@ -120,6 +120,16 @@ static const char *variable(const runner_spec *spec, const char *name)
     return NULL;
 }
 
+static void add_program_in(path_list *readable, const runner_spec *spec, bytes folder,
+                           const char *name)
+{
+    char program[PATH_MAX];
+    snprintf(program, sizeof program, "%.*s/%s", (int)folder.size, folder.data, name);
+    if (access(program, X_OK) == 0 && !path_is_folder(program)) {
+        add_program(readable, spec->folder, program);
+    }
+}
+
 /* Every folder of PATH counts, as a script may start any program that it finds there. */
 static void add_search_path(path_list *readable, const runner_spec *spec)
 {
@@ -127,11 +137,10 @@ static void add_search_path(path_list *readable, const runner_spec *spec)
     for (const char *at = search; at != NULL && *at != '\0'; at += *at == ':') {
         bytes folder = {at, strcspn(at, ":")};
         add_program_folder(readable, folder);
-        char program[PATH_MAX];
-        snprintf(program, sizeof program, "%.*s/%s", (int)folder.size, folder.data, spec->program);
-        if (strchr(spec->program, '/') == NULL && access(program, X_OK) == 0) {
-            add_program(readable, spec->folder, program);
+        if (strchr(spec->program, '/') == NULL) {
+            add_program_in(readable, spec, folder, spec->program);
         }
+        add_program_in(readable, spec, folder, "dotnet"); /* which is installed in no bin/ */
         at += folder.size;
     }
 }

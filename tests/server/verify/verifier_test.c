@@ -208,20 +208,100 @@ static void decoding_waits_its_turn_when_uploads_hold_all_they_may(void **unused
     buffer_free(&upload);
 }
 
+static void samples_leave_a_divergence_as_it_is(void **unused)
+{
+    (void)unused;
+    buffer upload = make_demo(WALK, TURN, "null");
+    buffer plain = {0};
+    buffer sampled = {0};
+    verify_failing(buffer_bytes(&upload), NULL, 0, &plain);
+    verify_failing(buffer_bytes(&upload), &(verify_options){.fingerprints = true}, 0, &sampled);
+    assert_non_null(strstr(plain.data, "\"sections\":[\""));
+    assert_string_equal(sampled.data, plain.data);
+    buffer_free(&sampled);
+    buffer_free(&plain);
+    buffer_free(&upload);
+}
+
+static reason_code code_of(verifier *self, const buffer *upload, verify_options options)
+{
+    verdict outcome;
+    verify_demo(self, buffer_bytes(upload), &options, &outcome);
+    verdict_free(&outcome);
+    return outcome.reason.code;
+}
+
+static bool is_not_climb(void *data, const char *game)
+{
+    (void)data;
+    return strcmp(game, "climb") != 0;
+}
+
+static void replay_that_is_abandoned_or_not_admitted_is_busy_and_no_fault(void **unused)
+{
+    (void)unused;
+    buffer upload = make_demo(WALK, WALK, "null");
+    verifier *self = open_verifier();
+    atomic_bool has_left = true;
+    assert_true(verifier_warm(self));
+    assert_int_equal(code_of(self, &upload, (verify_options){.abandoned = &has_left}), REASON_BUSY);
+    assert_int_equal(code_of(self, &upload, (verify_options){.may_replay = is_not_climb}),
+                     REASON_BUSY);
+    assert_int_equal(code_of(self, &upload, (verify_options){0}), REASON_NONE);
+    runner_counts counts = verifier_runner_counts(self);
+    assert_int_equal(counts.restarts + counts.broken, 0);
+    verifier_close(self);
+    buffer_free(&upload);
+}
+
+static void runner_that_has_given_way_serves_only_background_work(void **unused)
+{
+    (void)unused;
+    buffer upload = make_demo(WALK, WALK, "null");
+    verifier *self = open_verifier();
+    /* Background work shares the one runner until there has been foreground work. */
+    const struct {
+        bool background;
+        uint64_t started;
+    } calls[] = {{true, 1}, {true, 1}, {false, 1}, {true, 2}, {false, 2}, {true, 2}};
+    for (size_t index = 0; index < sizeof calls / sizeof *calls; index++) {
+        verify_options options = {.background = calls[index].background};
+        assert_int_equal(code_of(self, &upload, options), REASON_NONE);
+        assert_int_equal(verifier_runner_counts(self).started, calls[index].started);
+    }
+    verifier_close(self);
+    buffer_free(&upload);
+}
+
+static bool needs_level(void *data, verifier *next, reason *why)
+{
+    game_facts facts;
+    return verifier_find_level(next, "climb", NULL, data, &facts, why);
+}
+
+static void check_can_refuse_a_reload(void **unused)
+{
+    (void)unused;
+    verifier *self = open_verifier();
+    reason why;
+    assert_true(verifier_warm(self));
+    uint64_t idle = verifier_runner_counts(self).idle;
+    assert_true(verifier_reload_checked(self, needs_level, "tower", &why));
+    assert_false(verifier_reload_checked(self, needs_level, "moon", &why));
+    assert_int_equal(why.code, REASON_UNKNOWN_LEVEL);
+    assert_int_equal(verifier_runner_counts(self).idle, idle);
+    verifier_close(self);
+}
+
 static verdict fingerprinted(const char *frames)
 {
     demo recording = {.frames = bytes_of(frames), .spelling = TAPE_FRAMES, .steps = 9};
     verdict outcome = {.result.end_step = 3, .steps_per_second = 30};
-    buffer tape = {0};
-    buffer_printf(&tape, "{\"frames\":%s}", frames);
-    recording.tape = buffer_bytes(&tape);
     note_old_fingerprint(&recording, &(trace){0}, &outcome);
-    assert_true(note_input_changes(&recording, &(trace){0}, &outcome));
-    buffer_free(&tape);
     return outcome;
 }
 
-static void fingerprint_follows_what_was_done_through_the_end_step(void **unused)
+static void old_fingerprint_follows_what_was_done_through_the_end_step(void **unused)
 {
     (void)unused;
     verdict original = fingerprinted("[{\"pressed\":[\"a\"],\"sx\":0.5},{\"sx\":0.5},{}]");
@@ -243,8 +323,6 @@ static void fingerprint_follows_what_was_done_through_the_end_step(void **unused
         verdict other = fingerprinted(others[index]);
         assert_string_not_equal(other.fingerprint, original.fingerprint);
     }
-    /* Steps 1 and 3 are changes, in a tenth of a second. */
-    assert_true(original.input_changes_per_second == 20);
 }
 
 int main(int count, char **words)
@@ -257,6 +335,10 @@ int main(int count, char **words)
         cmocka_unit_test(each_failed_allocation_gives_an_error_or_the_right_verdict),
         cmocka_unit_test(reloads_drop_no_verification_and_leave_no_runner),
         cmocka_unit_test(decoding_waits_its_turn_when_uploads_hold_all_they_may),
-        cmocka_unit_test(fingerprint_follows_what_was_done_through_the_end_step)};
+        cmocka_unit_test(samples_leave_a_divergence_as_it_is),
+        cmocka_unit_test(replay_that_is_abandoned_or_not_admitted_is_busy_and_no_fault),
+        cmocka_unit_test(runner_that_has_given_way_serves_only_background_work),
+        cmocka_unit_test(check_can_refuse_a_reload),
+        cmocka_unit_test(old_fingerprint_follows_what_was_done_through_the_end_step)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,3 +42,16 @@ export function replay(level, request, { stride = 1, edit = () => {} } = {}) {
     states: Object.fromEntries(statesAt.map((step) => [step, history[step - 1]])),
   };
 }
+
+/**
+ * Answers `import`. A native replay is a line of moves, each `<`, `.` or `>`, and may have a second
+ * line of JSON with other members of the demo.
+ */
+export function importReplay(text) {
+  const [moves, more] = text.split('\n');
+  if (!/^[<.>]+$/.test(moves)) {
+    return { error: { code: 'malformed', message: 'these are no moves' } };
+  }
+  const frames = [...moves].map((move) => ({ sx: '<.>'.indexOf(move) - 1 }));
+  return { demo: { tape: { seed: 7, frames }, ...JSON.parse(more || '{}') } };
+}

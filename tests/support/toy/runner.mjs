@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { hash, replay } from './game.mjs';
+import { hash, importReplay, replay } from './game.mjs';
 
 const habit = process.argv[2];
 const say = (value) => process.stdout.write(`${JSON.stringify(value)}\n`);
@@ -72,6 +72,9 @@ const rules = {
 
 function answer(line) {
   const request = JSON.parse(line);
+  if (request.op === 'import') {
+    return { id: request.id, ...importReplay(Buffer.from(request.data, 'base64').toString()) };
+  }
   const level = JSON.parse(readFileSync(request.path, 'utf8'));
   if (request.op === 'level') {
     level.fault && faults[level.fault]();
