@@ -4,16 +4,22 @@
 
 #include "proto/base/public_error.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <strings.h>
 
-static void drop(warm_level *entry)
+enum {
+    /* A service has every level hashed as it starts, and most may never be played. */
+    MOST_UNPLAYED = 16
+};
+
+static void drop(warm_levels *levels, size_t index)
 {
+    warm_level *entry = &levels->recent[index];
     rp_world_destroy(entry->world);
-    if (entry->level != NULL) {
-        rp_level_close(entry->level);
-    }
-    *entry = (warm_level){0};
+    rp_level_close(entry->level);
+    levels->count--;
+    memmove(entry, entry + 1, (levels->count - index) * sizeof *entry);
 }
 
 static void move_to_front(warm_levels *levels, size_t index)
@@ -25,8 +31,8 @@ static void move_to_front(warm_levels *levels, size_t index)
 
 static bool bring_to_front(warm_levels *levels, const char *hash)
 {
-    for (size_t i = 0; i < WARM_LEVELS && levels->recent[i].level != NULL; i++) {
-        if (strcasecmp(levels->recent[i].level->hash, hash) == 0) {
+    for (size_t i = 0; i < levels->count; i++) {
+        if (strcasecmp(levels->recent[i].hash, hash) == 0) {
             move_to_front(levels, i);
             return true;
         }
@@ -34,8 +40,32 @@ static bool bring_to_front(warm_levels *levels, const char *hash)
     return false;
 }
 
+/* A game's modules allocate what they like, so the heap is what knows a world's size. */
+static size_t heap_in_use(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/* Leaves room for one more level. */
+static void make_room(warm_levels *levels)
+{
+    size_t unplayed = 0;
+    for (size_t i = 0; i < levels->count; i++) {
+        if (levels->recent[i].world == NULL && ++unplayed == MOST_UNPLAYED) {
+            drop(levels, i);
+            break;
+        }
+    }
+    while (levels->count == MOST_WARM_LEVELS ||
+           (levels->count > 0 && heap_in_use() > levels->memory_size)) {
+        drop(levels, levels->count - 1);
+    }
+}
+
 const rp_level *warm_levels_load(warm_levels *levels, const char *path, reason *why)
 {
+    make_room(levels);
     rp_error error;
     rp_level *level = rp_level_load(levels->game, path, levels->files, &error);
     if (level == NULL) {
@@ -45,9 +75,10 @@ const rp_level *warm_levels_load(warm_levels *levels, const char *path, reason *
     if (bring_to_front(levels, level->hash)) {
         rp_level_close(level);
     } else {
-        drop(&levels->recent[WARM_LEVELS - 1]);
-        move_to_front(levels, WARM_LEVELS - 1);
-        levels->recent[0].level = level;
+        warm_level *added = &levels->recent[levels->count];
+        *added = (warm_level){level};
+        memcpy(added->hash, level->hash, sizeof added->hash);
+        move_to_front(levels, levels->count++);
     }
     return levels->recent[0].level;
 }
@@ -78,7 +109,7 @@ rp_world *warm_levels_world(warm_levels *levels, const char *path, const char *h
 
 void warm_levels_free(warm_levels *levels)
 {
-    for (size_t i = 0; i < WARM_LEVELS; i++) {
-        drop(&levels->recent[i]);
+    while (levels->count > 0) {
+        drop(levels, levels->count - 1);
     }
 }

@@ -7,12 +7,16 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
     READ_SIZE = 64 * 1024,
     /* Memory that a long demo took is given back, so an idle runner stays small. */
     KEPT_SIZE = 1024 * 1024,
+    /* Warm levels get a quarter of the memory that the process may have. */
+    LEVEL_MEMORY_DIVISOR = 4,
+    LEVEL_MEMORY_WITHOUT_LIMIT = 512 << 20,
     EXIT_TROUBLE = 2
 };
 
@@ -94,6 +98,15 @@ static bool serve(warm_levels *levels)
     return working;
 }
 
+static size_t memory_for_levels(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+        return LEVEL_MEMORY_WITHOUT_LIMIT;
+    }
+    return limit.rlim_cur / LEVEL_MEMORY_DIVISOR;
+}
+
 int rp_runner_run(const rp_game *game, const rp_runner_options *options)
 {
     rp_runner_options given = options != NULL ? *options : (rp_runner_options){0};
@@ -102,10 +115,10 @@ int rp_runner_run(const rp_game *game, const rp_runner_options *options)
         fprintf(stderr, "%s\n", error.message);
         return EXIT_TROUBLE;
     }
+    warm_levels levels = {game, given.files, memory_for_levels()};
     if (!given.unconfined && __sanitizer_print_stack_trace == NULL && !confine_process()) {
         fputs("seccomp is not available here, so this runner is not confined\n", stderr);
     }
-    warm_levels levels = {game, given.files};
     bool served = serve(&levels);
     warm_levels_free(&levels);
     return served ? 0 : EXIT_TROUBLE;

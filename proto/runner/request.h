@@ -9,19 +9,22 @@
 #include "runproof/world.h"
 
 enum {
-    WARM_LEVELS = 16
+    MOST_WARM_LEVELS = 1024
 };
 
 typedef struct warm_level {
     rp_level *level;
-    rp_world *world; /* made for the first replay */
+    rp_world *world;                        /* made for the first replay */
+    char hash[sizeof((rp_level *)0)->hash]; /* here, so that a search reads only this list */
 } warm_level;
 
-/* Starts as {game, files}. */
+/* Starts as {game, files, memory_size}. */
 typedef struct warm_levels {
     const rp_game *game;
     const rp_files *files;
-    warm_level recent[WARM_LEVELS]; /* the most recent first */
+    size_t memory_size; /* a new level displaces old ones while the heap is larger */
+    size_t count;
+    warm_level recent[MOST_WARM_LEVELS]; /* the most recent first */
 } warm_levels;
 
 /* Reads the file as it is now. The level is good until the next call. */

@@ -210,6 +210,18 @@ static bool take_index(const char **path, uint32_t count, uint32_t *index)
     return true;
 }
 
+/* Turns `index` from a row of an array of arrays into the item that the next index picks there. */
+static bool take_column(const char **path, const rp_field *field, const void *data, uint32_t *index)
+{
+    uint32_t column;
+    if (*index >= rp_field_count(field, data) / field->columns ||
+        !take_index(path, field->columns, &column)) {
+        return false;
+    }
+    *index = *index * field->columns + column;
+    return true;
+}
+
 static bool refuse_name(const rp_field *table, rp_error *error)
 {
     buffer names = {0};
@@ -246,6 +258,11 @@ bool state_read_at(const char *path, bytes value, const rp_field *table, void *d
         if (!take_index(&path, rp_field_count(field, at), &index)) {
             return rp_fail(error, ": %s takes an index below %u", field->name,
                            rp_field_count(field, at));
+        }
+        bool has_rows = field->fields == NULL && field->type != RP_FIELD_BITS && field->columns > 1;
+        if (has_rows && *path != '\0' && !take_column(&path, field, at, &index)) {
+            return rp_fail(error, ": %s has %u rows of %u", field->name,
+                           rp_field_count(field, at) / field->columns, field->columns);
         }
         at += rp_field_items_offset(field) + index * field->item_size;
     }

@@ -1,6 +1,7 @@
 // A runner's fault is our error, never the player's, and the work after it carries on.
 import assert from 'node:assert/strict';
-import { closeSync, openSync, readFileSync, realpathSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { binary, execute, jsonLines, run, runJson, writeFile } from '../../support/runproof.mjs';
@@ -142,6 +143,18 @@ test("a runner's memory is capped, and never above the limit that we inherit", (
   assert.match(jsonLines(stdout)[0].result.limits, /data size +314572800 +314572800/);
 });
 
+test('a runner that hangs, and its child, do not outlive a runproof that is killed', async () => {
+  const games = toyGames();
+  const demos = writeDemos([toyDemo({ fault: 'hang' })]);
+  const verifier = spawn(binary, ['verify', '--games', games, demos], { stdio: 'ignore' });
+  while (!statSync(join(games, 'toy/child.pid'), { throwIfNoEntry: false })?.size) {
+    assert.equal(verifier.exitCode, null);
+    await new Promise((done) => setTimeout(done, 20));
+  }
+  verifier.kill('SIGKILL');
+  await assertChildEnds(games);
+});
+
 const failures = ({ lines }) => lines.filter((each) => each.status === 'failed');
 
 test('runner-check passes a sound runner, with advice', () => {
@@ -151,7 +164,10 @@ test('runner-check passes a sound runner, with advice', () => {
   const advice = checked.lines.filter((each) => each.status !== 'ok');
   assert.deepEqual(
     advice.map((each) => [each.game, each.check, each.status]),
-    [['toy', 'bad-input', 'warning']],
+    [
+      ['toy', 'bad-input', 'warning'],
+      ['toy', 'ranges', 'warning'],
+    ],
   );
 });
 
