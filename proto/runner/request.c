@@ -54,6 +54,7 @@ void write_greeting(const rp_game *game, buffer *reply)
         json_write_text(reply, NULL, rp_outcome_name(state));
     }
     json_end_array(reply);
+    write_columns(reply, game);
     json_begin_array(reply, "ops");
     json_write_text(reply, NULL, "pokes");
     json_write_text(reply, NULL, "synctest");

@@ -27,7 +27,7 @@ static bool ask_failing(const rp_game *game, bytes line, long failing, buffer *f
                         buffer *second)
 {
     rp_files reader = level_reader(files);
-    warm_levels levels = {game, &reader};
+    warm_levels levels = {game, &reader, SIZE_MAX};
     failing_begin(failing);
     answer_line(&levels, line, first);
     bool failed = failing_end();
