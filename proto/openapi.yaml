@@ -116,6 +116,14 @@ paths:
             A player, whose entry is then in the middle of the page as far as the board's ends
             allow; with `limit=1` the page is their entry. 404 if they have none.
           schema: { $ref: '#/components/schemas/Player' }
+        - name: player
+          in: query
+          description: Only these players' entries, with their true ranks, in one answer.
+          schema: { type: array, maxItems: 500, items: { $ref: '#/components/schemas/Player' } }
+        - name: name
+          in: query
+          description: Only the entries of the player, or the accounts, of this name.
+          schema: { $ref: '#/components/schemas/Player' }
       responses:
         '200':
           description: The board's settings and entries, best first.
@@ -127,6 +135,7 @@ paths:
                 required: [entries, next]
                 properties:
                   entries: { type: array, items: { $ref: '#/components/schemas/Entry' } }
+                  previous: { type: [string, 'null'], description: 'The `cursor` of the page before, or null on the first.' }
                   next: { $ref: '#/components/schemas/Next' }
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
@@ -150,6 +159,31 @@ paths:
           content: { application/json: { schema: { $ref: '#/components/schemas/Board' } } }
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
+    patch:
+      operationId: patchBoard
+      tags: [boards]
+      summary: Change some of a board's settings
+      description: A null gives a setting its default.
+      security: [adminKey: []]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: '#/components/schemas/SettingChanges' } } }
+      responses:
+        '200':
+          description: The board was changed.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Board' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+    delete:
+      operationId: removeBoard
+      tags: [boards]
+      summary: Remove a board with its runs
+      security: [adminKey: []]
+      responses:
+        '204':
+          description: The board is gone.
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
 
   /v1/boards/{board}/tickets:
     parameters: [{ $ref: '#/components/parameters/board' }]
@@ -158,17 +192,13 @@ paths:
       tags: [boards]
       summary: Get a ticket for one run
       description: |
-        Needs no key on a board with `guests`. Refused as `board_closed` outside the board's times
-        or when the player has no attempts left, and as `banned`.
+        Needs no key with `guests`, and takes an account's secret with `accounts`. Refused as
+        `board_closed` outside the board's times or when the player has no attempts left, as `banned`,
+        as `wrong_board` for a version that does not rank, and as `busy` if the level or runner is missing.
       security: [backendKey: [], {}]
       requestBody:
         required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              required: [player]
-              properties: { player: { $ref: '#/components/schemas/Player' } }
+        content: { application/json: { schema: { $ref: '#/components/schemas/TicketRequest' } } }
       responses:
         '201':
           description: The run's clock has started.
@@ -209,6 +239,154 @@ paths:
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
+  /v1/series:
+    get:
+      operationId: listSeries
+      tags: [boards]
+      summary: List the series with their settings, by name
+      parameters: [{ $ref: '#/components/parameters/limit' }, { $ref: '#/components/parameters/cursor' }]
+      responses:
+        '200':
+          description: A page of series.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [series, next]
+                properties:
+                  series: { type: array, items: { $ref: '#/components/schemas/Series' } }
+                  next: { $ref: '#/components/schemas/Next' }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/series/{series}:
+    parameters: [{ $ref: '#/components/parameters/series' }]
+    get:
+      operationId: getSeries
+      tags: [boards]
+      summary: Read a series' settings, and the editions of the levels that it has met
+      responses:
+        '200':
+          description: The series.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Series' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+    put:
+      operationId: putSeries
+      tags: [boards]
+      summary: Create a series, or replace its settings
+      description: 409 as for a board, and if a board has a name that the series would need.
+      security: [adminKey: []]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: '#/components/schemas/SeriesSettings' } } }
+      responses:
+        '200':
+          description: The series was changed.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Series' } } }
+        '201':
+          description: The series was created.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Series' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+    patch:
+      operationId: patchSeries
+      tags: [boards]
+      summary: Change some of a series' settings, on all its boards
+      description: A null gives a setting its default.
+      security: [adminKey: []]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: '#/components/schemas/SettingChanges' } } }
+      responses:
+        '200':
+          description: The series was changed.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Series' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+    delete:
+      operationId: removeSeries
+      tags: [boards]
+      summary: Remove a series with its boards and runs
+      security: [adminKey: []]
+      responses:
+        '204':
+          description: The series is gone.
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/series/{series}/editions:
+    parameters: [{ $ref: '#/components/parameters/series' }]
+    post:
+      operationId: moveEdition
+      tags: [boards]
+      summary: Move a level to another edition, with new boards
+      description: The level's boards so far get `:edition-N` after their names.
+      security: [adminKey: []]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: '#/components/schemas/EditionRequest' } } }
+      responses:
+        '200':
+          description: The edition that the series ranks now.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Edition' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/series/{series}/tickets:
+    parameters: [{ $ref: '#/components/parameters/series' }]
+    post:
+      operationId: issueSeriesTicket
+      tags: [boards]
+      summary: Get a ticket for one run of a level
+      description: |
+        Needs no key with `guests`, and takes an account's secret with `accounts`. Refused as
+        `board_closed` outside the board's times or when the player has no attempts left, as `banned`,
+        as `wrong_board` for a version that does not rank, and as `busy` if the level or runner is missing.
+      security: [backendKey: [], {}]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: '#/components/schemas/TicketRequest' } } }
+      responses:
+        '201':
+          description: The run's clock has started.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Ticket' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/series/{series}/runs:
+    parameters: [{ $ref: '#/components/parameters/series' }]
+    post:
+      operationId: submitSeriesRun
+      tags: [boards]
+      summary: Store, verify and rank a run on every period
+      description: |
+        A refusal that was stored has the run's `id` and its verdict among its members. It is always
+        safe to send the same request again.
+      security: [ticket: [], backendKey: []]
+      parameters:
+        - { name: player, in: query, description: Needed with a key., schema: { $ref: '#/components/schemas/Player' } }
+      requestBody: { $ref: '#/components/requestBodies/Demo' }
+      responses:
+        '200':
+          description: This player has sent this demo before. The first answer, even if it was a refusal.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Run' } } }
+        '201':
+          description: The run is `verified`, with `rank` and `token`, or has `diverged`.
+          headers: { Location: { $ref: '#/components/headers/Location' } }
+          content: { application/json: { schema: { $ref: '#/components/schemas/Run' } } }
+        '202':
+          description: The run is stored, and its verdict will be at `Location`.
+          headers: { Location: { $ref: '#/components/headers/Location' } }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, verdict]
+                properties: { id: { $ref: '#/components/schemas/RunId' }, verdict: { const: pending } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
   /v1/runs:
     get:
       operationId: listRuns
@@ -221,6 +399,7 @@ paths:
         - { name: verdict, in: query, schema: { $ref: '#/components/schemas/Outcome' } }
         - { name: platform, in: query, schema: { type: string } }
         - { name: buildStamp, in: query, schema: { type: string } }
+        - { name: order, in: query, description: '`desc` lists the newest first.', schema: { type: string, enum: [asc, desc] } }
         - { $ref: '#/components/parameters/limit' }
         - { $ref: '#/components/parameters/cursor' }
       responses:
@@ -311,6 +490,27 @@ paths:
       security: [adminKey: []]
       responses:
         '204': { description: The store no longer holds the name. }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/players/{player}/entries:
+    parameters: [{ $ref: '#/components/parameters/player' }]
+    get:
+      operationId: listEntries
+      tags: [boards]
+      summary: List a player's entries on every board
+      parameters: [{ $ref: '#/components/parameters/limit' }, { $ref: '#/components/parameters/cursor' }]
+      responses:
+        '200':
+          description: A page of entries.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entries, next]
+                properties:
+                  entries: { type: array, items: { $ref: '#/components/schemas/Entry' } }
+                  next: { $ref: '#/components/schemas/Next' }
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
@@ -415,6 +615,8 @@ components:
   parameters:
     board:
       { name: board, in: path, required: true, schema: { type: string, pattern: '^[A-Za-z0-9_.:-]{1,128}$' } }
+    series:
+      { name: series, in: path, required: true, schema: { type: string, pattern: '^[A-Za-z0-9_.-]{1,40}$' } }
     id: { name: id, in: path, required: true, schema: { $ref: '#/components/schemas/RunId' } }
     player: { name: player, in: path, required: true, schema: { $ref: '#/components/schemas/Player' } }
     limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
@@ -534,21 +736,30 @@ components:
         value: { type: number, description: What the board ranks this run by. }
         rank: { type: integer, minimum: 1, description: 'The player''s, by their best run.' }
         best: { type: boolean, description: Whether this run is the player's entry. }
+        excusedSeconds: { type: number, description: How much of its delay fell on outages of the service. }
+        series: { type: string }
+        boards:
+          type: array
+          description: Of a ranked run of a series, longest period first. `board`, `rank` and `best` are those of the first.
+          items:
+            type: object
+            required: [board]
+            properties: { board: { type: string }, rank: { type: integer, minimum: 1 }, best: { type: boolean } }
         token:
           type: string
           description: A JWT signed with Ed25519. Its claims are `sub`, `board`, `run`, `value`, `demoHash`, `iat` and `exp`.
 
-    BoardSettings:
+    SettingChanges: { type: object, description: Any of the settings. }
+
+    SharedSettings:
       type: object
-      required: [game, levelHash, rankBy, order]
+      required: [game, rankBy, order]
       properties:
         game: { type: string }
-        levelHash: { type: string }
         rankBy: { type: string, description: '`endStep` or a channel.' }
         order: { type: string, enum: [asc, desc] }
         gameVersions: { $ref: '#/components/schemas/Names', description: The latest at creation unless given. }
         endStates: { $ref: '#/components/schemas/Names', default: [complete] }
-        seed: { $ref: '#/components/schemas/Seed', description: Shown only for a key until the board opens. }
         opensAt: { oneOf: [{ $ref: '#/components/schemas/Moment' }, { type: number, description: Seconds since 1970. }] }
         closesAt: { oneOf: [{ $ref: '#/components/schemas/Moment' }, { type: number, description: Seconds since 1970. }] }
         attempts: { type: integer, minimum: 1 }
@@ -557,13 +768,67 @@ components:
         guests: { type: boolean, default: false }
         allowDuplicates: { type: boolean, default: false }
         demos: { type: string, enum: [private, afterClose, public], default: private }
+        publicTop: { type: integer, minimum: 0, description: The demos of so many of the best entries are public. }
+        accounts: { type: boolean, default: false, description: An account's secret gets a ticket. }
+
+    BoardSettings:
+      allOf: [{ $ref: '#/components/schemas/SharedSettings' }]
+      type: object
+      description: It needs `levelHash` or `level`. Given both, it goes by the hash.
+      properties:
+        level: { type: string }
+        levelHash: { type: string }
+        seed: { $ref: '#/components/schemas/Seed', description: Shown only for a key until the board opens. }
+
+    SeriesSettings:
+      allOf: [{ $ref: '#/components/schemas/SharedSettings' }]
+      type: object
+      required: [levels]
+      properties:
+        levels: { oneOf: [{ const: '*' }, { type: array, minItems: 1, items: { type: string } }] }
+        periods: { type: array, minItems: 1, items: { $ref: '#/components/schemas/Period' }, default: [all] }
+        seed: { oneOf: [{ $ref: '#/components/schemas/Seed' }, { const: period, description: One for each board. }] }
+
+    Period: { type: string, enum: [all, month, week, day] }
+
+    Series:
+      allOf: [{ $ref: '#/components/schemas/SeriesSettings' }]
+      type: object
+      required: [series]
+      properties:
+        series: { type: string }
+        editions: { type: array, items: { $ref: '#/components/schemas/Edition' } }
+
+    EditionRequest:
+      type: object
+      description: It needs `levelHash` or `level`.
+      properties: { level: { type: string }, levelHash: { type: string } }
+
+    Edition:
+      type: object
+      required: [level, levelHash, edition]
+      properties:
+        level: { type: string }
+        levelHash: { type: string }
+        edition: { type: integer, minimum: 1 }
+        oldBoards: { type: array, items: { type: string }, description: The new names of the boards that were set aside. }
+
+    TicketRequest:
+      type: object
+      properties:
+        player: { $ref: '#/components/schemas/Player', description: Needed unless an account asks. }
+        level: { type: string, description: Needed by a series. }
+        gameVersion: { type: string }
 
     Board:
       allOf: [{ $ref: '#/components/schemas/BoardSettings' }]
       type: object
-      required: [board, size]
+      required: [board, size, levelHash]
       properties:
         board: { type: string }
+        levelHash: { type: string }
+        series: { type: string }
+        period: { $ref: '#/components/schemas/Period' }
         level: { type: string, description: The catalog's name for the level. }
         size: { type: integer, description: The number of entries. }
 
@@ -573,8 +838,11 @@ components:
       properties:
         rank: { type: integer, minimum: 1 }
         player: { $ref: '#/components/schemas/Player' }
+        name: { type: string, description: An account's display name. }
         value: { type: number }
         run: { $ref: '#/components/schemas/RunId' }
+        receivedAt: { $ref: '#/components/schemas/Moment' }
+        board: { type: string, description: In a player's entries. }
 
     Ticket:
       type: object
@@ -583,12 +851,17 @@ components:
         ticket: { type: string }
         seed: { $ref: '#/components/schemas/Seed' }
         expiresAt: { $ref: '#/components/schemas/Moment' }
+        level: { type: string }
+        levelHash: { type: string }
+        clockSlack: { type: number }
+        series: { type: string }
+        boards: { type: array, items: { type: string }, description: Of a series. Those that the run will count on. }
         board: { type: string }
         player: { $ref: '#/components/schemas/Player' }
 
     Event:
       type: object
-      description: A `verdict` event also has the members of its verdict. A later one for the same run replaces it.
+      description: A `verdict` event also has the members of its verdict. A later one for the same run and board replaces it.
       required: [id, type, at, run, board]
       properties:
         id: { type: integer }
@@ -600,6 +873,10 @@ components:
         verdict: { $ref: '#/components/schemas/Outcome' }
         value: { type: number }
         rank: { type: integer }
+        best: { type: boolean, description: Whether the run is its player's entry. }
+        record: { type: boolean, description: Whether the run has just become the board's best. }
+        formerHolder: { $ref: '#/components/schemas/Player', description: Who held the record until then. }
+        series: { type: string, description: A run of a series has an event for each of its boards. }
 
     Games:
       type: object

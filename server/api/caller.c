@@ -22,7 +22,8 @@ static void read_ticket(sql *db, const char *token, api_caller *caller)
 {
     ticket held;
 
-    if (ticket_find(db, token, &held) && !held.spent && sql_now_ms(db) < held.expires_at_ms) {
+    if (ticket_find(db, token, &held) && held.state != TICKET_SPENT &&
+        sql_now_ms(db) < held.expires_at_ms) {
         caller->role = ROLE_TICKET;
         caller->vouched = true;
         (void)snprintf(caller->player, sizeof caller->player, "%s", held.player);

@@ -28,6 +28,9 @@ typedef struct api_service {
     store *store; /* NULL with --store none */
     struct pending_runs *pending;
     struct waiting_room *waiting;
+    struct uptime *uptime;
+    struct backfill *backfill;
+    bool has_checked_boards; /* against the catalog, after the start */
     struct metrics *metrics;
     work_queue *queues[QUEUE_COUNT];
     atomic_bool warm;

@@ -49,7 +49,15 @@
     SECONDS(token_lifetime_ms, "token-lifetime", "2592000", 1, CENTURY, \
             "until a signed result expires") \
     SECONDS(keep_unranked_ms, "keep-unranked", "2592000", 0, CENTURY, \
-            "until the demo of a run that does not rank is deleted")
+            "until the demo of a run that does not rank is deleted") \
+    SECONDS(keep_beaten_ms, "keep-beaten", NULL, 0, CENTURY, \
+            "until the demo of a run that its own player has beaten is deleted; never, unless given") \
+    SECONDS(resend_grace_ms, "resend-grace", "30", 0, HOUR, \
+            "that are excused after an outage, for clients to send their runs again") \
+    NUMBER(max_pending, "max-pending", "10000", 1, MILLION, \
+           "runs that may wait in the store for a verdict, half of them guests'; more get 503") \
+    TEXT(clock, "clock", "TIME", NULL, NULL, \
+         "for tests: start the boards' clock at this time, such as 2030-12-31T23:59:50Z")
 /* clang-format on */
 
 #define TEXT_MEMBER(member, ...) const char *member;

@@ -3,29 +3,36 @@
 
 #include "proto/json/write.h"
 #include "server/boards/runs.h"
-#include "server/store/events.h"
 #include "server/support/timestamp.h"
 
-void event_add(sql *db, const char *type, int64_t run, const char *board_name, const char *player,
-               const buffer *details)
+void event_add(sql *db, const run_event *added)
 {
     int64_t id = events_take_number(db);
     buffer body = {0};
     json_begin_object(&body, NULL);
     json_write_integer(&body, "id", id);
-    json_write_text(&body, "type", type);
+    json_write_text(&body, "type", added->type);
     timestamp_write(&body, "at", sql_now_ms(db));
-    run_write_id(&body, "run", run);
-    json_write_text(&body, "board", board_name);
-    if (player) {
-        json_write_text(&body, "player", player);
+    run_write_id(&body, "run", added->run);
+    json_write_text(&body, "board", added->board);
+    if (added->player) {
+        json_write_text(&body, "player", added->player);
     }
-    if (details) {
-        run_write_members_of(&body, sql_buffer(db, details).data);
-    }
+    run_write_members_of(&body, added->details);
     json_end_object(&body);
-    events_insert(db, &(stored_event){id, sql_buffer(db, &body).data}, player);
+    stored_event event = {id, sql_buffer(db, &body).data, added->former_holder};
+    events_insert(db, &event, added->player);
     buffer_free(&body);
+}
+
+void event_write(buffer *json, const stored_event *event)
+{
+    json_begin_object(json, NULL);
+    run_write_members_of(json, event->body);
+    if (event->former_holder) {
+        json_write_text(json, "formerHolder", event->former_holder);
+    }
+    json_end_object(json);
 }
 
 void events_write(sql *db, buffer *json, int64_t after, int64_t limit)
@@ -34,7 +41,7 @@ void events_write(sql *db, buffer *json, int64_t after, int64_t limit)
     json_begin_object(json, NULL);
     json_begin_array(json, "events");
     for (size_t i = 0; i < found.count; i++) {
-        json_write_raw(json, NULL, bytes_of(found.events[i].body));
+        event_write(json, &found.events[i]);
         after = found.events[i].id;
     }
     json_end_array(json);

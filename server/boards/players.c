@@ -2,7 +2,29 @@
 #include "server/boards/players.h"
 
 #include "server/boards/events.h"
+#include "server/boards/names.h"
 #include "server/store/runs.h"
+#include "server/store/tickets.h"
+
+#include <string.h>
+
+bool player_id_is_reserved(const char *name)
+{
+    return strstr(name, "device:") == name || strstr(name, "steam:") == name;
+}
+
+bool player_check_guest(const char *name, reason *why)
+{
+    buffer normal_form = {0};
+    name_append_normal_form(&normal_form, name);
+    bool is_free = normal_form.failed ? refuse_out_of_memory(why)
+                                      : !player_id_is_reserved(normal_form.data) ||
+                                            refuse(why, REASON_FORBIDDEN,
+                                                   "a guest's name cannot begin with \"device:\" "
+                                                   "or \"steam:\", as accounts' ids do");
+    buffer_free(&normal_form);
+    return is_free;
+}
 
 bool player_check_name(const char *name, reason *why)
 {
@@ -12,9 +34,28 @@ bool player_check_name(const char *name, reason *why)
                   PLAYER_MOST_CHARACTERS);
 }
 
-bool player_is_welcome(sql *db, const char *player, reason *why)
+static bool refuse_banned(reason *why)
 {
-    return !bans_include(db, player) || refuse(why, REASON_BANNED, "this player is banned");
+    return refuse(why, REASON_BANNED, "this player is banned");
+}
+
+static bool guest_is_welcome(sql *db, const char *player, reason *why)
+{
+    buffer name = {0};
+    name_append_normal_form(&name, player);
+    const char *normal_form = sql_buffer(db, &name).data;
+    bool is_welcome = bans_include_form(db, normal_form) ? refuse_banned(why)
+                                                         : name_check_normal_form(normal_form, why);
+    buffer_free(&name);
+    return is_welcome;
+}
+
+bool player_is_welcome(sql *db, const char *player, bool vouched, reason *why)
+{
+    if (bans_include(db, player)) {
+        return refuse_banned(why);
+    }
+    return vouched || guest_is_welcome(db, player, why);
 }
 
 void player_update_entry(sql *db, const char *board_name, const char *player)
@@ -32,17 +73,26 @@ static void update_entries(sql *db, const char *player, text_list board_names)
 
 void player_set_banned(sql *db, const char *player, bool banned)
 {
-    bans_set(db, player, banned);
+    buffer name = {0};
+    name_append_normal_form(&name, player);
+    bans_set(db, player, sql_buffer(db, &name).data, banned);
+    buffer_free(&name);
     update_entries(db, player, players_boards(db, player));
 }
 
-void player_erase(sql *db, const char *player)
+void player_erase(sql *db, const char *player, bool keeps_attempts)
 {
     text_list board_names = players_boards(db, player);
     run_list erased = runs_list(db, &(run_filter){.player = player}, 0, INT64_MAX);
-    players_delete(db, player);
-    update_entries(db, player, board_names);
     for (size_t i = 0; i < erased.count; i++) {
-        event_add(db, "removal", erased.runs[i].id, erased.runs[i].board, NULL, NULL);
+        run_boards on = runs_boards(db, &erased.runs[i]);
+        for (size_t k = 0; k < on.count; k++) {
+            event_add(db, &(run_event){"removal", erased.runs[i].id, on.boards[k].name});
+        }
     }
+    players_delete(db, player);
+    if (!keeps_attempts) {
+        attempts_delete(db, player);
+    }
+    update_entries(db, player, board_names);
 }

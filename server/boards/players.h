@@ -14,15 +14,22 @@ enum {
 /* Refuses with `malformed` unless the name is UTF-8 of 1 to 128 code points. It may be NULL. */
 bool player_check_name(const char *name, reason *why);
 
-/* Refuses with `banned`. */
-bool player_is_welcome(sql *db, const char *player, reason *why);
+/* Refuses with `forbidden` a name whose normal form is an account's id. */
+bool player_check_guest(const char *name, reason *why);
+
+/* Refuses with `banned`. A name that nobody has `vouched` for is also held to the bans in its
+ * normal form, and refused with `malformed` if that is blank or a dot. */
+bool player_is_welcome(sql *db, const char *player, bool vouched, reason *why);
 
 /* Makes the player's entry their best run on the board, or none if they have none or are banned.
  * Whatever changes either of those calls this, in a transaction whose scope covers the board. */
 void player_update_entry(sql *db, const char *board_name, const char *player);
 
+/* Whether a name has the form of an account's id, which no guest may take. */
+bool player_id_is_reserved(const char *name);
+
 /* These two need the scope STORE_EVERYTHING. Erasing leaves a ban in place. */
 void player_set_banned(sql *db, const char *player, bool banned);
-void player_erase(sql *db, const char *player);
+void player_erase(sql *db, const char *player, bool keeps_attempts);
 
 #endif

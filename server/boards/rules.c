@@ -1,12 +1,16 @@
 /* The rules, in the order in which a run is held to them. */
 #include "server/boards/rules.h"
 
+#include "proto/base/suggest.h"
 #include "proto/json/read.h"
+#include "server/boards/copies.h"
+#include "server/boards/excuses.h"
 #include "server/support/timestamp.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 /* A client's clock may run a little fast, and its first step may be taken at once. */
 #define CLOCK_TOLERANCE 0.01
@@ -45,11 +49,16 @@ static bool is_for_board(const board *settings, const stored_run *run, const ver
         return refuse(why, REASON_WRONG_BOARD, "this is a run of level %s, and the board is for %s",
                       labels->level_hash, settings->level_hash);
     }
+    if (!replayed->has_seed && (settings->seed != BOARD_UNSET || run->has_ticket)) {
+        return refuse(why, REASON_WRONG_BOARD,
+                      "this run's seed is not the board's or the ticket's, which is a whole number "
+                      "from 0 to 4294967295");
+    }
     if (settings->seed != BOARD_UNSET && replayed->seed != settings->seed) {
         return refuse(why, REASON_WRONG_BOARD, "seed %" PRIu32 " is not the board's",
                       replayed->seed);
     }
-    if (run->has_ticket && replayed->seed != run->ticket_seed) {
+    if (settings->seed == BOARD_UNSET && run->has_ticket && replayed->seed != run->ticket_seed) {
         return refuse(why, REASON_WRONG_BOARD,
                       "this run has seed %" PRIu32 ", and its ticket has %" PRIu32, replayed->seed,
                       run->ticket_seed);
@@ -89,72 +98,152 @@ static bool find_value(const board *settings, const verdict *replayed, double *v
 }
 
 /* Steps after the end are not counted, or padding a tape would excuse slow motion. */
+static double seconds_played(const verdict *replayed)
+{
+    int64_t end_step = replayed->result.end_step;
+    double steps = end_step == VERDICT_NO_END ? replayed->steps : (double)end_step;
+    return steps / replayed->steps_per_second;
+}
+
+static double fewest_seconds(const verdict *replayed)
+{
+    return (seconds_played(replayed) - 1 / replayed->steps_per_second) * (1 - CLOCK_TOLERANCE);
+}
+
+/* What was excused once stays so, whatever becomes of the outages. */
+static int64_t find_excused_ms(sql *db, const stored_run *run, const verdict *replayed)
+{
+    if (!run->has_ticket || replayed->kind != VERDICT_VERIFIED) {
+        return run->excused_ms;
+    }
+    int64_t earliest_end_ms =
+        run->ticket_issued_at_ms + (int64_t)(fewest_seconds(replayed) * MS_PER_SECOND);
+    int64_t found = excuses_find(db, &run->ticket, earliest_end_ms, run->received_at_ms);
+    return MAX(found, run->excused_ms);
+}
+
+/* The run was stored before its length was known, and so with the most that could be excused. */
+static bool meets_deadline(const board *settings, const stored_run *run, int64_t excused_ms,
+                           reason *why)
+{
+    char moment[TIMESTAMP_SIZE];
+    if (run->deadline_ms == 0 || run->received_at_ms - excused_ms < run->deadline_ms) {
+        return true;
+    }
+    timestamp_format(run->deadline_ms, moment);
+    if (run->deadline_ms == settings->closes_at_ms) {
+        return refuse(why, REASON_BOARD_CLOSED, "board %s closed at %s", settings->name, moment);
+    }
+    return refuse(why, REASON_BAD_TICKET, "this ticket expired at %s", moment);
+}
+
 static bool is_on_time(const board *settings, const stored_run *run, const verdict *replayed,
-                       reason *why)
+                       int64_t excused_ms, reason *why)
 {
     if (!run->has_ticket) {
         return true;
     }
-    int64_t end_step = replayed->result.end_step;
-    double steps = end_step == VERDICT_NO_END ? replayed->steps : (double)end_step;
-    double played = steps / replayed->steps_per_second;
+    double played = seconds_played(replayed);
     double elapsed = (double)(run->received_at_ms - run->ticket_issued_at_ms) / MS_PER_SECOND;
-    if (elapsed < (steps - 1) / replayed->steps_per_second * (1 - CLOCK_TOLERANCE)) {
+    double allowed = settings->clock_slack_seconds + (double)excused_ms / MS_PER_SECOND;
+    if (elapsed < fewest_seconds(replayed)) {
         return refuse(why, REASON_BAD_TIMING,
                       "this run takes %.2f s to play, but came back %.2f s after its ticket",
                       played, elapsed);
     }
-    if (elapsed > played + settings->clock_slack_seconds) {
+    if (elapsed > played + allowed) {
         return refuse(why, REASON_BAD_TIMING,
                       "this run takes %.2f s to play, but came back %.2f s after its ticket; the "
                       "board allows %g s more",
-                      played, elapsed, settings->clock_slack_seconds);
+                      played, elapsed, allowed);
+    }
+    return meets_deadline(settings, run, excused_ms, why);
+}
+
+/* A copy stays one when its original is removed or erased. */
+static bool is_original(sql *db, const board *settings, const stored_run *run,
+                        const verdict *replayed, reason *why)
+{
+    if (settings->allow_duplicates) {
+        return true;
+    }
+    run_fingerprints fingerprints = copies_fingerprints(replayed);
+    if (copies_have_original(db, run, &fingerprints, buffer_bytes(&replayed->result.json)) ||
+        copies_lost_original(db, run, &fingerprints)) {
+        return refuse(why, REASON_DUPLICATE, COPY_MESSAGE);
     }
     return true;
 }
 
-bool rules_is_copy(sql *db, const board *settings, const stored_run *run, const char *fingerprint)
-{
-    if (settings->allow_duplicates || !fingerprint[0]) {
-        return false;
-    }
-    /* A copy stays one when its original is removed or erased; and a run that ranks already was
-     * there before any later copy of it. */
-    return run_was_refused_as(run, REASON_DUPLICATE) ||
-           runs_have_original(db, run, fingerprint, run->ranks ? run->id : INT64_MAX);
-}
-
-static bool is_original(sql *db, const board *settings, const stored_run *run,
-                        const verdict *replayed, reason *why)
-{
-    return !rules_is_copy(db, settings, run, replayed->fingerprint) ||
-           refuse(why, REASON_DUPLICATE, "another player has this run on the board already");
-}
-
 static bool keeps_rules(sql *db, const board *settings, const stored_run *run,
-                        const verdict *replayed, double *value, reason *why)
+                        const verdict *replayed, int64_t excused_ms, double *value, reason *why)
 {
     if (replayed->kind != VERDICT_VERIFIED) {
         return catalog_is_complete(settings, replayed, why);
     }
     return is_for_board(settings, run, replayed, why) && is_whole_run(settings, replayed, why) &&
-           find_value(settings, replayed, value, why) && is_on_time(settings, run, replayed, why) &&
+           find_value(settings, replayed, value, why) &&
+           is_on_time(settings, run, replayed, excused_ms, why) &&
            is_original(db, settings, run, replayed, why);
+}
+
+static bool is_nearly_ranked_state(const board *settings, const char *state)
+{
+    if (name_list_has(&settings->end_states, state)) {
+        return false;
+    }
+    for (int i = 0; i < settings->end_states.count; i++) {
+        suggestion hint = {.typed = bytes_of(settings->end_states.names[i])};
+        suggest(&hint, state);
+        if (hint.nearest) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a refusal shows a setting that was mistyped, or changed after the ticket was issued. */
+static bool is_operators_fault(const board *settings, const stored_run *run,
+                               const verdict *replayed, reason_code code)
+{
+    switch (code) {
+    case REASON_UNRANKED:
+        return !replayed->result.unranked;
+    case REASON_NOT_FINISHED:
+        return is_nearly_ranked_state(settings, replayed->result.state);
+    case REASON_WRONG_BOARD:
+        return run->has_ticket && settings->seed != BOARD_UNSET &&
+               run->ticket_seed != settings->seed;
+    default:
+        return false;
+    }
 }
 
 decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *replayed,
                      buffer *json)
 {
+    int64_t excused_ms = find_excused_ms(db, run, replayed);
     double value = 0;
-    reason why;
-    if (!keeps_rules(db, settings, run, replayed, &value, &why)) {
+    reason why = {0};
+    if (!keeps_rules(db, settings, run, replayed, excused_ms, &value, &why)) {
         verdict_refuse(replayed, &why);
     }
     verdict_write(json, NULL, replayed);
     return (decision){
         .verdict = sql_buffer(db, json).data,
-        .fingerprint = replayed->fingerprint,
+        .fingerprints = copies_fingerprints(replayed),
+        .excused_ms = excused_ms,
+        .refunds = replayed->kind == VERDICT_ERROR ||
+                   is_operators_fault(settings, run, replayed, why.code),
         .ranks = replayed->kind == VERDICT_VERIFIED,
         .place = place_of(value, settings->order == ORDER_DESCENDING, run->id),
     };
+}
+
+void rules_enforce(sql *db, const board *settings, const stored_run *run, const decision *decided)
+{
+    if (decided->ranks && !settings->allow_duplicates) {
+        copies_refuse_later(db, run, &decided->fingerprints);
+    }
+    run_decide(db, run, decided);
 }

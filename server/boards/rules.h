@@ -10,7 +10,8 @@
 decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *replayed,
                      buffer *json);
 
-/* Whether the board takes this run, with that fingerprint, for a copy of another player's. */
-bool rules_is_copy(sql *db, const board *settings, const stored_run *run, const char *fingerprint);
+/* Stores a decision with all that follows from it: entries, events, and the refusal of later
+ * copies. The transaction's scope must cover the board. */
+void rules_enforce(sql *db, const board *settings, const stored_run *run, const decision *decided);
 
 #endif

@@ -4,14 +4,21 @@
 
 #include "proto/demo/verdict.h"
 #include "server/boards/tickets.h"
+#include "server/store/demos.h"
 #include "server/store/runs.h"
 
+bool run_ended_in_error(const stored_run *run);
 bool run_was_refused_as(const stored_run *run, reason_code code);
+
+/* The verdict's `asVersion`, which is empty unless `reverify` played it under another version. */
+void run_read_version(const stored_run *run, char version[DEMO_NAME_SIZE]);
 
 /* What a board makes of a replay. */
 typedef struct decision {
     const char *verdict; /* JSON */
-    const char *fingerprint;
+    run_fingerprints fingerprints;
+    int64_t excused_ms;
+    bool refunds; /* the fault is ours or the operator's, so the run is to cost nothing */
     bool ranks;
     place place;
 } decision;

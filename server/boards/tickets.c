@@ -5,8 +5,8 @@
 #include <sodium.h>
 #include <string.h>
 
-ticket ticket_issue(sql *db, const board *settings, const char *player, int64_t lifetime_ms,
-                    char text[TICKET_TEXT_SIZE])
+ticket ticket_issue(sql *db, const board *settings, const char *player, bool vouched,
+                    int64_t lifetime_ms, char text[TICKET_TEXT_SIZE])
 {
     size_t prefix_size = strlen(TICKET_PREFIX);
     memcpy(text, TICKET_PREFIX, sizeof TICKET_PREFIX);
@@ -18,10 +18,8 @@ ticket ticket_issue(sql *db, const board *settings, const char *player, int64_t 
         .seed = settings->seed == BOARD_UNSET ? randombytes_random() : (uint32_t)settings->seed,
         .issued_at_ms = sql_now_ms(db),
         .expires_at_ms = sql_now_ms(db) + lifetime_ms,
+        .vouched = vouched,
     };
-    if (settings->closes_at_ms != BOARD_UNSET && settings->closes_at_ms < issued.expires_at_ms) {
-        issued.expires_at_ms = settings->closes_at_ms;
-    }
     tickets_insert(db, &issued);
     return issued;
 }

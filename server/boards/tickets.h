@@ -12,10 +12,9 @@ enum {
     TICKET_TEXT_SIZE = sizeof TICKET_PREFIX + 48
 };
 
-/* Issues a ticket that lasts for `lifetime_ms` or until the board closes. Only the caller learns
- * its `text`. */
-ticket ticket_issue(sql *db, const board *settings, const char *player, int64_t lifetime_ms,
-                    char text[TICKET_TEXT_SIZE]);
+/* Issues a ticket that lasts for `lifetime_ms`. Only the caller learns its `text`. */
+ticket ticket_issue(sql *db, const board *settings, const char *player, bool vouched,
+                    int64_t lifetime_ms, char text[TICKET_TEXT_SIZE]);
 
 /* Returns false if no ticket has that text. */
 bool ticket_find(sql *db, const char *text, ticket *out);

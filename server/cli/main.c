@@ -26,6 +26,7 @@
     X(serve)                                             \
     /* Its store. */                                     \
     X(keys)                                              \
+    X(backup)                                            \
     X(reverify)                                          \
     /* The built-in games. */                            \
     X(record)                                            \

@@ -3,7 +3,9 @@
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/api/boards/start.h"
+#include "server/boards/copies.h"
 #include "server/boards/rules.h"
+#include "server/boards/submission.h"
 #include "server/tools/reverify/forecast.h"
 #include "server/tools/reverify/progress.h"
 #include "server/verify/options.h"
@@ -121,7 +123,8 @@ static void print_rank(void *data, const char *board_name, const char *player, i
 /* A finding may be from an earlier day: its run may be gone, or have been changed already. */
 static bool still_holds(sql *db, const finding *found, stored_run *run)
 {
-    return runs_find(db, found->run, run) && run->verdict && finding_differs(found, run);
+    return runs_find(db, found->run, run) && run->verdict && finding_differs(found, run) &&
+           submission_can_reopen(db, run);
 }
 
 static bool report_finding(report *out, const finding *found, reason *why)
@@ -133,18 +136,31 @@ static bool report_finding(report *out, const finding *found, reason *why)
         out->errors += found->is_error;
         out->changed += !found->is_error;
         if (!found->is_error && (run.ranks || found->ranks)) {
-            forecast_add(&out->ahead, &run, found->ranks ? &found->place : NULL);
+            forecast_add(&out->ahead, db, &run, found->ranks ? &found->place : NULL);
         }
     }
     return store_end(db, why);
 }
 
 /* Findings are made against the store as it was, so two of them may give the same run a rank. */
-static bool has_become_copy(sql *db, const finding *found, const stored_run *run)
+static bool has_become_copy(sql *db, const board *settings, const stored_run *run,
+                            const decision *decided)
 {
-    board settings;
-    return found->ranks && !run->ranks && board_load(db, run->board, &settings) &&
-           rules_is_copy(db, &settings, run, found->fingerprint);
+    bytes result = json_member(bytes_of(decided->verdict), "result");
+    return decided->ranks && !run->ranks && !settings->allow_duplicates &&
+           copies_have_original(db, run, &decided->fingerprints, result);
+}
+
+/* A run that was refunded is paid for again; but it ranks even if its player has no attempt left.
+ */
+static void apply_decision(sql *db, const board *settings, const stored_run *run, decision *decided)
+{
+    reason no_attempt;
+    decided->refunds = decided->refunds && run->refunded && !run_ended_in_error(run);
+    if (!decided->refunds) {
+        submission_charge_again(db, settings, run, &no_attempt);
+    }
+    rules_enforce(db, settings, run, decided);
 }
 
 static bool apply_finding(report *out, const finding *found, reason *why)
@@ -155,15 +171,20 @@ static bool apply_finding(report *out, const finding *found, reason *why)
     buffer json = {0};
     buffer_append(&json, found->verdict.data, found->verdict.size);
     sql *db = store_write(out->store, STORE_EVERYTHING);
-    decision decided = {sql_buffer(db, &json).data, found->fingerprint, found->ranks, found->place};
+    decision decided = {sql_buffer(db, &json).data, .excused_ms = found->excused_ms,
+                        .refunds = found->refunds, .ranks = found->ranks, .place = found->place};
+    if (found->has_fingerprints) {
+        decided.fingerprints = (run_fingerprints){found->fingerprints[0], found->fingerprints[1]};
+    }
     stored_run run;
-    bool holds = still_holds(db, found, &run);
-    if (holds && has_become_copy(db, found, &run)) {
+    board settings;
+    bool holds = still_holds(db, found, &run) && board_load(db, run.board, &settings);
+    if (holds && has_become_copy(db, &settings, &run, &decided)) {
         cli_print(stderr, "run %" PRId64 " is left unranked after all: another player has it now",
                   run.id);
         out->changed--;
     } else if (holds) {
-        run_decide(db, &run, &decided);
+        apply_decision(db, &settings, &run, &decided);
     }
     buffer_free(&json);
     return store_end(db, why);
@@ -234,7 +255,8 @@ static exit_code run_reverify(const cli_arguments *arguments)
 
 static const cli_option options[] = {
     {"board", "NAME", "only the runs of this board"},
-    {"as-version", "V", "play the tapes of the runs that rank under this version of their game"},
+    {"as-version", "V",
+     "play the tapes of the runs that rank, or once did, under this version of their game"},
     {"apply", NULL, "store the new verdicts, values and ranks"},
     {"progress", "FILE", "keep progress in this file, and resume from it"},
     {"json", NULL, "print each change as a line of JSON"},

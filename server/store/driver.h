@@ -27,6 +27,10 @@ struct sql {
     struct sql_block *memory;
     sql_access access;
     int64_t now_ms;
+    int64_t asked_ms;  /* the database's clock when it was asked to begin, */
+    uint64_t asked_ns; /* and uv_hrtime at that moment */
+    bool is_pooled;    /* a pooler may give each transaction another server connection */
+    bool is_patient;
     bool failed;
     char failure[REASON_MESSAGE_SIZE];
     struct store *store;
@@ -46,7 +50,7 @@ struct sql_driver {
     void (*connect)(sql *db, const char *location, bool create);
     void (*disconnect)(sql *db);
 
-    /* Opens a transaction with `access`, as store.h describes it, and sets `now_ms`. */
+    /* Opens a transaction with `access`, as store.h describes it, and sets its three times. */
     void (*begin)(sql *db, const char *scope);
     void (*script)(sql *db, const char *text);
     sql_rows (*query)(sql *db, sql_statement *statement, const sql_value *values, size_t count);
@@ -59,10 +63,14 @@ struct sql_driver {
     void (*write_version)(sql *db, int version);
 
     /* Optional, and outside any transaction: makes the lasting settings of a database that is known
-     * to be ours; drops the copies of deleted rows; as store_tidy. */
+     * to be ours; drops the copies of deleted rows, or fails if a reader is in the way; as
+     * store_tidy. */
     void (*adopt)(sql *db);
     void (*scrub)(sql *db);
     void (*tidy)(sql *db);
+
+    /* Optional, and outside any transaction: copies the database into an empty file. */
+    void (*copy)(sql *db, const char *path);
 };
 
 extern const sql_driver sqlite_driver;

@@ -10,18 +10,20 @@ int64_t events_take_number(sql *db)
 
 void events_insert(sql *db, const stored_event *event, const char *player)
 {
-    SQL(db, "INSERT INTO events (id, player, body) VALUES ($1, $2, $3)", sql_integer(event->id),
-        sql_text(player), sql_text(event->body));
+    SQL(db, "INSERT INTO events (id, player, body, former_holder) VALUES ($1, $2, $3, $4)",
+        sql_integer(event->id), sql_text(player), sql_text(event->body),
+        sql_text(event->former_holder));
 }
 
 event_list events_after(sql *db, int64_t after, int64_t limit)
 {
-    sql_rows rows = SQL(db, "SELECT id, body FROM events WHERE id > $1 ORDER BY id LIMIT $2",
-                        sql_integer(after), sql_integer(limit));
+    sql_rows rows =
+        SQL(db, "SELECT id, body, former_holder FROM events WHERE id > $1 ORDER BY id LIMIT $2",
+            sql_integer(after), sql_integer(limit));
     stored_event *events = sql_allocate_items(db, &rows, sizeof *events);
     for (size_t i = 0; i < rows.count; i++) {
         const sql_value *row = sql_row(rows, i);
-        events[i] = (stored_event){row[0].integer, row[1].data};
+        events[i] = (stored_event){row[0].integer, row[1].data, row[2].data};
     }
     return (event_list){events, rows.count};
 }

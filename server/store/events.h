@@ -6,7 +6,8 @@
 
 typedef struct stored_event {
     int64_t id;
-    const char *body; /* a JSON object */
+    const char *body;          /* a JSON object */
+    const char *former_holder; /* apart from the body, so that it can be erased; may be NULL */
 } stored_event;
 
 typedef struct event_list {

@@ -6,7 +6,9 @@
 
 typedef struct lease {
     int64_t run;
-    int64_t ends_at_ms;
+    int64_t ends_at_ms; /* 0 for a run that no replica has begun */
+    const char *game;   /* this and the next say which queue the run waits for */
+    bool vouched;
 } lease;
 
 typedef struct lease_list {
@@ -14,7 +16,7 @@ typedef struct lease_list {
     size_t count;
 } lease_list;
 
-void leases_insert(sql *db, int64_t run, int64_t ends_at_ms);
+void leases_insert(sql *db, const lease *added);
 void leases_renew(sql *db, int64_t run, int64_t ends_at_ms);
 
 /* Each returns false if the run has no lease. */
@@ -27,5 +29,8 @@ int64_t leases_count_failure(sql *db, int64_t run);
 
 /* Oldest run first. */
 lease_list leases_ending_before(sql *db, int64_t moment_ms);
+
+/* How many runs are pending. */
+int64_t leases_count(sql *db);
 
 #endif

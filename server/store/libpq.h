@@ -8,6 +8,7 @@
 #include <libpq-fe.h>
 
 #define LIBPQ_FUNCTIONS(X) \
+    X(backendPID)          \
     X(clear)               \
     X(connectdbParams)     \
     X(conninfoFree)        \
@@ -31,10 +32,12 @@
     X(resultStatus)        \
     X(sendPrepare)         \
     X(sendQuery)           \
+    X(sendQueryParams)     \
     X(sendQueryPrepared)   \
     X(setNoticeProcessor)  \
     X(setnonblocking)      \
     X(socket)              \
+    X(sslInUse)            \
     X(status)
 
 /* pq.exec is PQexec, and so on, once libpq_load has succeeded. */

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -23,18 +24,23 @@ enum {
 enum {
     BINARY_FORMAT = 1,
     NUMBER_SIZE = 24,
+    READS_PER_TLS_RECORD = 2,
     SILENCE_MS = 10000,     /* longer than the wait for a lock */
     LOCK_SPACE = 0x52554E50 /* "RUNP"; other users of the database take other locks */
 };
 
 /* A commit must be on disk, whatever the server's default. A replica that hangs must not keep its
  * locks. Every query has an index to walk, and a plan is kept while its table grows from empty. */
-static const char session_settings[] =
-    "SELECT set_config('synchronous_commit', 'on', false)"
-    " WHERE current_setting('synchronous_commit') = 'off';"
-    "SET idle_in_transaction_session_timeout = '10s'; SET lock_timeout = '8s';"
-    "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;"
-    "SET client_min_messages = error";
+#define SETTINGS(SCOPE, IS_LOCAL)                                                \
+    "SELECT set_config('synchronous_commit', 'on', " IS_LOCAL ")"                \
+    " WHERE current_setting('synchronous_commit') = 'off';"                      \
+    "SET " SCOPE " idle_in_transaction_session_timeout = '10s'; SET " SCOPE      \
+    " lock_timeout = '8s';"                                                      \
+    "SET " SCOPE " enable_seqscan = off; SET " SCOPE " enable_bitmapscan = off;" \
+    "SET " SCOPE " jit = off; SET " SCOPE " client_min_messages = error;"
+
+static const char session_settings[] = SETTINGS("SESSION", "false");
+static const char transaction_settings[] = SETTINGS("LOCAL", "true");
 
 /* Returns the result if it is a success; otherwise frees it and fails. */
 static PGresult *checked(sql *db, PGresult *result)
@@ -47,6 +53,28 @@ static PGresult *checked(sql *db, PGresult *result)
     sql_fail(db, "%s", message ? message : pq.errorMessage(db->handle));
     pq.clear(result);
     return NULL;
+}
+
+/* Waits until the server has sent more, or can take more. OpenSSL may hold bytes that it has
+ * decrypted and libpq has not taken, of which the socket shows nothing; each read takes at least
+ * 8 kB of a record's 16 kB, so a few more reads leave none behind. */
+static bool await_server(sql *db, bool is_sending)
+{
+    PGconn *connection = db->handle;
+    for (int i = 0; pq.sslInUse(connection) && i < READS_PER_TLS_RECORD; i++) {
+        if (!pq.consumeInput(connection)) {
+            return false;
+        }
+        if (!is_sending && !pq.isBusy(connection)) {
+            return true;
+        }
+    }
+    struct pollfd socket = {pq.socket(connection), is_sending ? POLLIN | POLLOUT : POLLIN};
+    if (poll(&socket, 1, db->is_patient ? -1 : SILENCE_MS) == 0) {
+        sql_fail(db, "PostgreSQL has not answered for %d ms", SILENCE_MS);
+        return false;
+    }
+    return pq.consumeInput(connection);
 }
 
 /* The last result of what was sent, as from PQexec; but that would wait for ever on a server that
@@ -65,11 +93,7 @@ static PGresult *await_result(sql *db, int was_sent)
             last = next;
             continue;
         }
-        struct pollfd socket = {pq.socket(connection), unsent ? POLLIN | POLLOUT : POLLIN};
-        if (poll(&socket, 1, SILENCE_MS) == 0) {
-            sql_fail(db, "PostgreSQL has not answered for %d ms", SILENCE_MS);
-        }
-        was_sent = !db->failed && pq.consumeInput(connection);
+        was_sent = await_server(db, unsent);
     }
     pq.clear(last);
     return checked(db, NULL);
@@ -114,11 +138,14 @@ static void postgres_connect(sql *db, const char *url, bool create)
         return;
     }
 
-    /* Later entries win, so the URL overrides all but the encoding. */
+    /* Later entries win, so the URL overrides all but the encoding. Of several hosts, standbys are
+     * passed over. */
     const char *const names[] = {
-        "connect_timeout",           "keepalives_idle", "keepalives_interval", "tcp_user_timeout",
-        "fallback_application_name", "dbname",          "client_encoding",     NULL};
-    const char *const values[] = {"3", "5", "2", "10000", "runproof", url, "UTF8", NULL};
+        "connect_timeout",  "keepalives_idle",      "keepalives_interval",
+        "tcp_user_timeout", "target_session_attrs", "fallback_application_name",
+        "dbname",           "client_encoding",      NULL};
+    const char *const values[] = {"3",        "5", "2",    "10000", "read-write",
+                                  "runproof", url, "UTF8", NULL};
     db->handle = pq.connectdbParams(names, values, true);
     if (pq.status(db->handle) != CONNECTION_OK) {
         sql_fail(db, "%s", db->handle ? pq.errorMessage(db->handle) : "out of memory");
@@ -132,9 +159,17 @@ static void postgres_connect(sql *db, const char *url, bool create)
     }
     pq.setNoticeProcessor(db->handle, ignore_notice, NULL);
     /* Otherwise sending a demo waits for as long as the server takes to read it. */
-    bool was_sent =
-        pq.setnonblocking(db->handle, true) == 0 && pq.sendQuery(db->handle, session_settings);
-    pq.clear(await_result(db, was_sent));
+    bool was_sent = pq.setnonblocking(db->handle, true) == 0 &&
+                    pq.sendQuery(db->handle, "SELECT pg_backend_pid()");
+    /* A pooler makes up the process id that it greets with. Behind one, nothing may be left on a
+     * server connection: neither settings nor prepared statements. */
+    PGresult *backend = await_result(db, was_sent);
+    db->is_pooled =
+        backend && strtol(pq.getvalue(backend, 0, 0), NULL, 10) != pq.backendPID(db->handle);
+    pq.clear(backend);
+    if (!db->failed && !db->is_pooled) {
+        pq.clear(await_result(db, pq.sendQuery(db->handle, session_settings)));
+    }
 }
 
 static void postgres_disconnect(sql *db)
@@ -142,35 +177,40 @@ static void postgres_disconnect(sql *db)
     pq.finish(db->handle);
 }
 
-/* A writer reads committed rows, not a snapshot, which would date from before it got its lock. */
-static void begin_writing(char *text, size_t size, const char *scope)
+static void append_locks(buffer *text, const char *scope)
 {
-    const char *begin = "BEGIN ISOLATION LEVEL READ COMMITTED";
-    if (scope) {
-        uint32_t hash = XXH32(scope, strlen(scope), 0) & INT32_MAX;
-        snprintf(text, size,
-                 "%s; SELECT pg_advisory_xact_lock_shared(%d);"
-                 "SELECT pg_advisory_xact_lock(%d, %" PRIu32 ")",
-                 begin, LOCK_SPACE, LOCK_SPACE, hash);
-    } else {
-        snprintf(text, size, "%s; SELECT pg_advisory_xact_lock(%d)", begin, LOCK_SPACE);
+    if (!scope) {
+        buffer_printf(text, "SELECT pg_advisory_xact_lock(%d);", LOCK_SPACE);
+        return;
     }
+    uint32_t hash = XXH32(scope, strlen(scope), 0) & INT32_MAX;
+    buffer_printf(text,
+                  "SELECT pg_advisory_xact_lock_shared(%d);"
+                  "SELECT pg_advisory_xact_lock(%d, %" PRIu32 ");",
+                  LOCK_SPACE, LOCK_SPACE, hash);
 }
 
 static void postgres_begin(sql *db, const char *scope)
 {
-    char begin[192] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+    buffer text = {0};
+    /* A writer reads committed rows, not a snapshot, which would date from before it got its lock.
+     */
+    buffer_printf(&text, "BEGIN ISOLATION LEVEL %s;%s",
+                  db->access == SQL_WRITE ? "READ COMMITTED" : "REPEATABLE READ READ ONLY",
+                  db->is_pooled ? transaction_settings : "");
     if (db->access == SQL_WRITE) {
-        begin_writing(begin, sizeof begin, scope);
+        append_locks(&text, scope);
     }
-    char text[sizeof begin + 80];
-    snprintf(text, sizeof text, "%s; SELECT (date_part('epoch', clock_timestamp()) * 1000)::bigint",
-             begin);
-    PGresult *result = await_result(db, pq.sendQuery(db->handle, text));
-    if (result) {
+    buffer_append_text(&text, "SELECT (date_part('epoch', clock_timestamp()) * 1000)::bigint,"
+                              " (date_part('epoch', now()) * 1000)::bigint");
+    db->asked_ns = uv_hrtime();
+    PGresult *result = await_result(db, pq.sendQuery(db->handle, sql_buffer(db, &text).data));
+    if (result && !db->failed) {
         db->now_ms = strtoll(pq.getvalue(result, 0, 0), NULL, 10);
+        db->asked_ms = strtoll(pq.getvalue(result, 0, 1), NULL, 10);
     }
     pq.clear(result);
+    buffer_free(&text);
 }
 
 static sql_value read_cell(sql *db, const PGresult *result, int row, int column)
@@ -209,7 +249,7 @@ static sql_rows postgres_query(sql *db, sql_statement *statement, const sql_valu
 {
     char name[NUMBER_SIZE];
     snprintf(name, sizeof name, "s%d", statement->number);
-    if (!statement->prepared) {
+    if (!statement->prepared && !db->is_pooled) {
         pq.clear(await_result(db, pq.sendPrepare(db->handle, name, statement->text, 0, NULL)));
         if (db->failed) {
             return (sql_rows){0};
@@ -236,8 +276,11 @@ static sql_rows postgres_query(sql *db, sql_statement *statement, const sql_valu
             formats[i] = BINARY_FORMAT;
         }
     }
-    PGresult *result = await_result(db, pq.sendQueryPrepared(db->handle, name, (int)count, data,
-                                                             sizes, formats, BINARY_FORMAT));
+    int was_sent = db->is_pooled ? pq.sendQueryParams(db->handle, statement->text, (int)count, NULL,
+                                                      data, sizes, formats, BINARY_FORMAT)
+                                 : pq.sendQueryPrepared(db->handle, name, (int)count, data, sizes,
+                                                        formats, BINARY_FORMAT);
+    PGresult *result = await_result(db, was_sent);
     sql_rows rows = result ? read_rows(db, result) : (sql_rows){0};
     pq.clear(result);
     return rows;

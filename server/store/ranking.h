@@ -29,12 +29,12 @@ bool place_from_cell(const sql_value *cell, place *at);
 typedef struct ranking_entry {
     const char *player;
     place place;
+    int64_t rank;
 } ranking_entry;
 
 typedef struct ranking_page {
     ranking_entry *entries; /* lives as the transaction's rows do */
     size_t count;
-    int64_t first_rank;
     bool has_more;
 } ranking_page;
 
@@ -44,6 +44,10 @@ void ranking_create(sql *db, const char *board);
 /* Makes `best` the player's entry, or removes their entry if it is NULL. The transaction's scope
  * must cover the board. */
 void ranking_set(sql *db, const char *board, const char *player, const place *best);
+
+/* As ranking_set, for a caller who knows the player's `old` entry, or NULL if they have none. */
+void ranking_replace(sql *db, const char *board, const char *player, const place *old,
+                     const place *best);
 
 /* Returns false if the player has no entry. */
 bool ranking_find(sql *db, const char *board, const char *player, place *at);
@@ -57,5 +61,14 @@ ranking_page ranking_after(sql *db, const char *board, const place *after, size_
 
 /* Up to `limit` entries with the one at `middle` in their middle, as far as the ends allow. */
 ranking_page ranking_around(sql *db, const char *board, const place *middle, size_t limit);
+
+/* Up to `limit` entries that end just before `before`. */
+ranking_page ranking_before(sql *db, const char *board, const place *before, size_t limit);
+
+/* The entries of those who have one among `players`, a JSON array of names, best first. */
+ranking_page ranking_among(sql *db, const char *board, const char *players);
+
+/* Up to `limit` boards on which the player has an entry, from after the one called `after`. */
+text_list ranking_boards_of(sql *db, const char *player, const char *after, int64_t limit);
 
 #endif

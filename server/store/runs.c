@@ -1,11 +1,15 @@
-/* The statements on the tables of runs and demos. */
+/* The statements on the table of runs. */
 #include "server/store/runs.h"
+
+#include "proto/json/write.h"
 
 #include <string.h>
 
-#define SELECT_RUNS                                                                            \
-    "SELECT id, board, player, demo_hash, received_at, ticket, ticket_seed, ticket_issued_at," \
-    " outcome, verdict, place, first_rank, first_best FROM runs"
+#define RUN_COLUMNS                                                                               \
+    "id, runs.board, runs.player, demo_hash, received_at, ticket, ticket_seed, ticket_issued_at," \
+    " outcome, verdict, place, runs.first_rank, runs.first_best, series, vouched, deadline_at,"   \
+    " inputs_fingerprint, effects_fingerprint, fingerprint, excused, refunded, lost_rank"
+#define SELECT_RUNS "SELECT " RUN_COLUMNS " FROM runs"
 
 static stored_run read_run(const sql_value *row)
 {
@@ -22,6 +26,13 @@ static stored_run read_run(const sql_value *row)
         .verdict = row[9].data,
         .first_rank = row[11].integer,
         .first_best = row[12].integer != 0,
+        .series = row[13].data,
+        .vouched = row[14].integer != 0,
+        .deadline_ms = row[15].integer,
+        .fingerprints = {row[16].data, row[17].data, row[18].data},
+        .excused_ms = row[19].integer,
+        .refunded = row[20].integer != 0,
+        .lost_rank = row[21].integer != 0,
     };
     if (run.has_ticket) {
         memcpy(run.ticket.bytes, row[5].data, SECRET_HASH_SIZE);
@@ -39,41 +50,77 @@ static run_list read_runs(sql *db, sql_rows rows)
     return (run_list){runs, rows.count};
 }
 
-int64_t runs_insert(sql *db, const stored_run *added, bytes upload)
+int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on)
 {
     int64_t id = SQL_NUMBER(
         db,
-        "INSERT INTO runs (board, player, demo_hash, received_at, ticket, ticket_seed,"
-        " ticket_issued_at, outcome) VALUES ($1, $2, $3, $4, $5, $6, $7, 'pending') RETURNING id",
-        sql_text(added->board), sql_text(added->player), sql_text(added->demo_hash),
-        sql_integer(added->received_at_ms), sql_hash(added->has_ticket ? &added->ticket : NULL),
-        sql_integer(added->ticket_seed), sql_integer(added->ticket_issued_at_ms));
-    SQL(db, "INSERT INTO demos VALUES ($1, $2)", sql_integer(id),
-        sql_blob(upload.data, upload.size));
+        "INSERT INTO runs (board, series, player, demo_hash, received_at, vouched, ticket,"
+        " ticket_seed, ticket_issued_at, deadline_at, outcome)"
+        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'pending') RETURNING id",
+        sql_text(added->board), sql_text(added->series), sql_text(added->player),
+        sql_text(added->demo_hash), sql_integer(added->received_at_ms), sql_integer(added->vouched),
+        sql_hash(added->has_ticket ? &added->ticket : NULL), sql_integer(added->ticket_seed),
+        sql_integer(added->ticket_issued_at_ms), sql_integer(added->deadline_ms));
+    for (size_t i = 1; i < on->count; i++) {
+        SQL(db, "INSERT INTO further_boards (run, position, board, player) VALUES ($1, $2, $3, $4)",
+            sql_integer(id), sql_integer((int64_t)i), sql_text(on->boards[i].name),
+            sql_text(added->player));
+    }
     return id;
 }
 
-void runs_set_verdict(sql *db, int64_t id, const stored_verdict *given)
+void runs_set_verdict(sql *db, const stored_run *run, const stored_verdict *given)
 {
+    const struct run_board *on = given->standing->boards;
+    sql_value id = sql_integer(run->id);
+    sql_value now = sql_integer(sql_now_ms(db));
     SQL(db,
         "UPDATE runs SET outcome = $2, verdict = $3, platform = $4, build_stamp = $5,"
-        " fingerprint = $6, place = $7, unranked_at = $8, first_rank = NULL WHERE id = $1",
-        sql_integer(id), sql_text(given->outcome), sql_text(given->json), sql_text(given->platform),
-        sql_text(given->build_stamp), sql_text(given->fingerprint), sql_place(given->place),
-        given->place ? sql_null() : sql_integer(sql_now_ms(db)));
+        " inputs_fingerprint = $6, effects_fingerprint = $7, excused = $8, refunded = $9,"
+        " lost_rank = $10, place = $11, unranked_at = $12, beaten_at = $13, first_rank = $14,"
+        " first_best = $15 WHERE id = $1",
+        id, sql_text(given->outcome), sql_text(given->json), sql_text(given->platform),
+        sql_text(given->build_stamp), sql_text(given->fingerprints.inputs),
+        sql_text(given->fingerprints.effects), sql_integer(given->excused_ms),
+        sql_integer(given->refunded), sql_integer(given->lost_rank), sql_place(given->place),
+        given->place || given->lost_rank ? sql_null() : now,
+        given->place && !on[0].first_best ? now : sql_null(), sql_integer(on[0].first_rank),
+        sql_integer(on[0].first_best));
+    for (size_t i = 1; i < given->standing->count; i++) {
+        SQL(db,
+            "UPDATE further_boards SET first_rank = $3, first_best = $4"
+            " WHERE run = $1 AND board || '' = $2",
+            id, sql_text(on[i].name), sql_integer(on[i].first_rank), sql_integer(on[i].first_best));
+    }
+    if (run->verdict) {
+        SQL(db, "DELETE FROM snapshots WHERE run = $1", id);
+    }
 }
 
-void runs_set_first_rank(sql *db, int64_t id, int64_t rank, bool best)
+void runs_set_fingerprints(sql *db, int64_t id, const run_fingerprints *fingerprints)
 {
-    SQL(db, "UPDATE runs SET first_rank = $2, first_best = $3 WHERE id = $1", sql_integer(id),
-        sql_integer(rank), sql_integer(best));
+    SQL(db, "UPDATE runs SET inputs_fingerprint = $2, effects_fingerprint = $3 WHERE id = $1",
+        sql_integer(id), sql_text(fingerprints->inputs), sql_text(fingerprints->effects));
+}
+
+void runs_reopen(sql *db, int64_t id)
+{
+    SQL(db,
+        "UPDATE runs SET outcome = 'pending', verdict = NULL, unranked_at = NULL, refunded = 0"
+        " WHERE id = $1",
+        sql_integer(id));
 }
 
 void runs_delete(sql *db, int64_t id)
 {
-    SQL(db, "DELETE FROM leases WHERE run = $1", sql_integer(id));
-    SQL(db, "DELETE FROM runs WHERE id = $1", sql_integer(id));
-    SQL(db, "DELETE FROM demos WHERE run = $1", sql_integer(id));
+    static const char *const deletions[] = {
+        "DELETE FROM leases WHERE run = $1",         "DELETE FROM runs WHERE id = $1",
+        "DELETE FROM further_boards WHERE run = $1", "DELETE FROM demos WHERE run = $1",
+        "DELETE FROM snapshots WHERE run = $1",
+    };
+    for (size_t i = 0; i < sizeof deletions / sizeof *deletions; i++) {
+        SQL(db, deletions[i], sql_integer(id));
+    }
 }
 
 bool runs_find(sql *db, int64_t id, stored_run *out)
@@ -85,43 +132,82 @@ bool runs_find(sql *db, int64_t id, stored_run *out)
     return row != NULL;
 }
 
-/* The column that leaves the fewest runs to look through. Most runs are verified. */
-static const char *leading_column(const run_filter *filter)
+run_boards runs_boards(sql *db, const stored_run *run)
 {
-    if (filter->player) {
-        return "player";
+    run_boards on = {1, {{run->board, run->first_rank, run->first_best}}};
+    if (!run->series) {
+        return on;
     }
-    return filter->outcome && strcmp(filter->outcome, "verified") != 0 ? "outcome" : "board";
+    sql_rows rows = SQL(db,
+                        "SELECT board, first_rank, first_best FROM further_boards"
+                        " WHERE run = $1 ORDER BY position",
+                        sql_integer(run->id));
+    for (size_t i = 0; i < rows.count && on.count < RUN_MOST_BOARDS; i++) {
+        const sql_value *row = sql_row(rows, i);
+        on.boards[on.count++] =
+            (struct run_board){row[0].data, row[1].integer, row[2].integer != 0};
+    }
+    return on;
 }
 
-/* Left to choose, a planner walks a whole board in order to find one player's runs. So only the
+/* The filter that leaves the fewest runs to look through. Most runs are verified. */
+static const char *const *leading_filter(const run_filter *filter)
+{
+    if (filter->player) {
+        return &filter->player;
+    }
+    return filter->outcome && strcmp(filter->outcome, "verified") != 0 ? &filter->outcome
+                                                                       : &filter->board;
+}
+
+/* Appends a query for the runs that pass, by their own board or by their further ones, and sets
+ * its parameters from the third on. Returns how many parameters there are.
+ *
+ * Left to choose, a planner walks a whole board in order to find one player's runs. So only the
  * leading filter names a bare column; the others are expressions, which no index serves. */
-run_list runs_list(sql *db, const run_filter *filter, int64_t after, int64_t limit)
+static size_t append_listing(buffer *text, const run_filter *filter, bool by_further_board,
+                             sql_value *values)
 {
     const struct {
         const char *column;
-        const char *value;
+        const char *const *value;
     } conditions[] = {
-        {"board", filter->board},
-        {"player", filter->player},
-        {"outcome", filter->outcome},
-        {"platform", filter->platform},
-        {"build_stamp", filter->build_stamp},
+        {by_further_board ? "further_boards.board" : "board", &filter->board},
+        {"runs.player", &filter->player},
+        {"outcome", &filter->outcome},
+        {"platform", &filter->platform},
+        {"build_stamp", &filter->build_stamp},
     };
-    const char *leader = leading_column(filter);
-    const char *id = filter->player ? "id + 0" : "id";
-    sql_value values[SQL_MAX_PARAMETERS] = {sql_integer(after), sql_integer(limit)};
+    const char *const *leader = leading_filter(filter);
+    const char *id = by_further_board && leader == &filter->board ? "run" : "id";
+    const char *unindexed = filter->player ? " + 0" : "";
     size_t count = 2;
-    buffer text = {0};
-    buffer_printf(&text, SELECT_RUNS " WHERE %s > $1", id);
+    buffer_printf(text, "SELECT * FROM (" SELECT_RUNS "%s WHERE %s%s %s $1",
+                  by_further_board ? " JOIN further_boards ON run = id" : "", id, unindexed,
+                  filter->newest_first ? "<" : ">");
     for (size_t i = 0; i < sizeof conditions / sizeof *conditions; i++) {
-        if (conditions[i].value) {
-            values[count++] = sql_text(conditions[i].value);
-            buffer_printf(&text, " AND %s%s = $%zu", conditions[i].column,
-                          strcmp(conditions[i].column, leader) == 0 ? "" : " || ''", count);
+        if (*conditions[i].value) {
+            values[count++] = sql_text(*conditions[i].value);
+            buffer_printf(text, " AND %s%s = $%zu", conditions[i].column,
+                          conditions[i].value == leader ? "" : " || ''", count);
         }
     }
-    buffer_printf(&text, " ORDER BY %s LIMIT $2", id);
+    buffer_printf(text, " ORDER BY %s%s%s LIMIT $2) AS listed", id, unindexed,
+                  filter->newest_first ? " DESC" : "");
+    return count;
+}
+
+run_list runs_list(sql *db, const run_filter *filter, int64_t after, int64_t limit)
+{
+    after = filter->newest_first && after == 0 ? INT64_MAX : after;
+    sql_value values[SQL_MAX_PARAMETERS] = {sql_integer(after), sql_integer(limit)};
+    buffer text = {0};
+    size_t count = append_listing(&text, filter, false, values);
+    if (filter->board) {
+        buffer_append_text(&text, " UNION ALL ");
+        append_listing(&text, filter, true, values);
+    }
+    buffer_printf(&text, " ORDER BY 1%s LIMIT $2", filter->newest_first ? " DESC" : "");
     sql_rows rows = sql_query(db, sql_buffer(db, &text).data, values, count);
     buffer_free(&text);
     return read_runs(db, rows);
@@ -130,23 +216,33 @@ run_list runs_list(sql *db, const run_filter *filter, int64_t after, int64_t lim
 run_list runs_with_demo(sql *db, const char *board_name, const char *player, const char *demo_hash)
 {
     return read_runs(db, SQL(db,
-                             SELECT_RUNS " WHERE demo_hash = $1 AND board = $2 AND player = $3"
-                                         " AND outcome <> 'error'",
+                             SELECT_RUNS " WHERE demo_hash = $1 AND board || '' = $2"
+                                         " AND player || '' = $3 ORDER BY id + 0",
                              sql_text(demo_hash), sql_text(board_name), sql_text(player)));
 }
 
-run_list runs_with_ticket(sql *db, const secret_hash *ticket_hash)
+#define RIVAL_RUNS \
+    SELECT_RUNS " WHERE place IS NOT NULL AND player <> $1 AND (board || '' = $2 OR series = $3)"
+
+run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints)
 {
-    return read_runs(db, SQL(db, SELECT_RUNS " WHERE ticket = $1", sql_hash(ticket_hash)));
+    return read_runs(
+        db, SQL(db,
+                RIVAL_RUNS
+                " AND inputs_fingerprint = $4 AND inputs_fingerprint <> '' UNION " RIVAL_RUNS
+                " AND effects_fingerprint = $5 AND effects_fingerprint <> '' UNION " RIVAL_RUNS
+                " AND fingerprint = $6",
+                sql_text(run->player), sql_text(run->board), sql_text(run->series),
+                sql_text(fingerprints->inputs), sql_text(fingerprints->effects),
+                sql_text(fingerprints->old)));
 }
 
-bool runs_have_original(sql *db, const stored_run *run, const char *fingerprint, int64_t before)
+int64_t runs_next_to_fingerprint(sql *db, int64_t after)
 {
-    return SQL_ROW(db,
-                   "SELECT 1 FROM runs WHERE fingerprint = $1 AND board = $2"
-                   " AND place IS NOT NULL AND player <> $3 AND id + 0 < $4 LIMIT 1",
-                   sql_text(fingerprint), sql_text(run->board), sql_text(run->player),
-                   sql_integer(before)) != NULL;
+    return SQL_NUMBER(db,
+                      "SELECT id FROM runs WHERE place IS NOT NULL AND inputs_fingerprint IS NULL"
+                      " AND id > $1 ORDER BY id LIMIT 1",
+                      sql_integer(after));
 }
 
 place_list runs_best_places(sql *db, const char *board_name, const char *player, size_t limit)
@@ -154,7 +250,9 @@ place_list runs_best_places(sql *db, const char *board_name, const char *player,
     sql_rows rows =
         SQL(db,
             "SELECT place FROM runs WHERE player = $1 AND board = $2 AND place IS NOT NULL"
-            " ORDER BY place LIMIT $3",
+            " UNION ALL SELECT place FROM further_boards AS further JOIN runs ON id = run"
+            " WHERE further.player = $1 AND further.board = $2 AND place IS NOT NULL"
+            " ORDER BY 1 LIMIT $3",
             sql_text(player), sql_text(board_name), sql_integer((int64_t)limit));
     place *places = sql_allocate_items(db, &rows, sizeof *places);
     for (size_t i = 0; i < rows.count; i++) {
@@ -166,29 +264,28 @@ place_list runs_best_places(sql *db, const char *board_name, const char *player,
 bool runs_hold_board(sql *db, const char *board_name)
 {
     return SQL_ROW(db,
-                   "SELECT 1 FROM runs WHERE board = $1"
-                   " AND (place IS NOT NULL OR verdict IS NULL) ORDER BY id LIMIT 1",
+                   "SELECT 1 WHERE EXISTS (SELECT 1 FROM runs WHERE board = $1"
+                   " AND (place IS NOT NULL OR verdict IS NULL))",
                    sql_text(board_name)) != NULL;
 }
 
-bytes demos_find(sql *db, int64_t run)
+const entry_details *runs_entry_details(sql *db, const ranking_page *page)
 {
-    const sql_value *row = SQL_ROW(db, "SELECT body FROM demos WHERE run = $1", sql_integer(run));
-    return row ? (bytes){row->data, row->size} : (bytes){0};
-}
-
-id_list demos_expired(sql *db, int64_t before_ms, int64_t limit)
-{
-    return sql_ids(
-        db, SQL(db, "SELECT id FROM runs WHERE unranked_at < $1 ORDER BY unranked_at LIMIT $2",
-                sql_integer(before_ms), sql_integer(limit)));
-}
-
-void demos_expire(sql *db, int64_t run)
-{
-    if (SQL_ROW(db,
-                "UPDATE runs SET unranked_at = NULL WHERE id = $1 AND place IS NULL RETURNING id",
-                sql_integer(run))) {
-        SQL(db, "DELETE FROM demos WHERE run = $1", sql_integer(run));
+    buffer ids = {0};
+    json_begin_array(&ids, NULL);
+    for (size_t i = 0; i < page->count; i++) {
+        json_write_integer(&ids, NULL, place_run(&page->entries[i].place));
     }
+    json_end_array(&ids);
+    const char *text = SQL_WITH_LIST(
+        db, " SELECT received_at, (SELECT name FROM accounts WHERE accounts.player = runs.player)"
+            " FROM list LEFT JOIN runs ON id = CAST(item AS BIGINT) ORDER BY position");
+    sql_rows rows = SQL(db, text, sql_buffer(db, &ids));
+    buffer_free(&ids);
+    entry_details *details = sql_allocate_items(db, &rows, sizeof *details);
+    for (size_t i = 0; i < rows.count; i++) {
+        const sql_value *row = sql_row(rows, i);
+        details[i] = (entry_details){row[0].integer, row[1].data};
+    }
+    return details;
 }

@@ -1,26 +1,44 @@
-/* The tables of runs and of their demos. */
+/* The table of runs. */
 #ifndef SERVER_STORE_RUNS_H
 #define SERVER_STORE_RUNS_H
 
 #include "server/store/ranking.h"
 #include "server/store/secrets.h"
 
+enum {
+    RUN_MOST_BOARDS = 4 /* one for each period of a series */
+};
+
+/* What a run is known by when it is copied. Each may be NULL for unknown, or empty for none. */
+typedef struct run_fingerprints {
+    const char *inputs;
+    const char *effects;
+    const char *old; /* as release 1.0.0 made it; stored only with the runs that it judged */
+} run_fingerprints;
+
 /* Its text lives as the transaction's rows do. */
 typedef struct stored_run {
-    int64_t id; /* counts up, and so decides ties */
-    const char *board;
+    int64_t id;         /* counts up, and so decides ties */
+    const char *board;  /* in a series, that of the longest period */
+    const char *series; /* or NULL */
     const char *player;
     const char *demo_hash;
     int64_t received_at_ms;
+    bool vouched; /* a key sent it, or asked for its ticket */
 
     bool has_ticket;
     secret_hash ticket;
     uint32_t ticket_seed;
     int64_t ticket_issued_at_ms;
+    int64_t deadline_ms; /* a close or an expiry that only excused time lets it meet; else 0 */
 
     const char *outcome; /* "pending", or the verdict's name */
     const char *verdict; /* JSON; NULL while pending */
-    bool ranks;          /* it is its player's entry unless they have a better run, or are banned */
+    run_fingerprints fingerprints;
+    int64_t excused_ms;
+    bool refunded;  /* it was not judged on its merits, and has cost its player nothing */
+    bool lost_rank; /* it ranked until `reverify` changed its verdict */
+    bool ranks;     /* it is its player's entry unless they have a better run, or are banned */
     place place;
     int64_t first_rank; /* the player's rank when the verdict was given, or 0 */
     bool first_best;    /* whether the run was their entry then */
@@ -36,46 +54,67 @@ typedef struct place_list {
     size_t count;
 } place_list;
 
-/* Each member may be NULL, for any. */
+/* The boards that a run is on, its own first, and how it stood on each when it got its verdict. */
+typedef struct run_boards {
+    size_t count;
+    struct run_board {
+        const char *name;
+        int64_t first_rank;
+        bool first_best;
+    } boards[RUN_MOST_BOARDS];
+} run_boards;
+
+/* Each text may be NULL, for any. */
 typedef struct run_filter {
     const char *board;
     const char *player;
     const char *outcome;
     const char *platform;
     const char *build_stamp;
+    bool newest_first;
 } run_filter;
 
-/* A verdict, and the parts of it that runs are looked up by. */
+/* A verdict, and what follows from it. */
 typedef struct stored_verdict {
     const char *json;
     const char *outcome;
     const char *platform;
     const char *build_stamp;
-    const char *fingerprint;
+    run_fingerprints fingerprints;
+    int64_t excused_ms;
+    bool refunded;
+    bool lost_rank;     /* then its demo does not expire, so that the change can be undone */
     const place *place; /* NULL unless the run ranks */
+    const run_boards *standing;
 } stored_verdict;
 
-/* Stores a pending run, from the members of `added` up to its ticket's, and returns its id. */
-int64_t runs_insert(sql *db, const stored_run *added, bytes upload);
+/* Stores a pending run, from the members of `added` before `outcome`, and returns its id. */
+int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on);
 
-void runs_set_verdict(sql *db, int64_t id, const stored_verdict *given);
-void runs_set_first_rank(sql *db, int64_t id, int64_t rank, bool best);
+void runs_set_verdict(sql *db, const stored_run *run, const stored_verdict *given);
+void runs_set_fingerprints(sql *db, int64_t id, const run_fingerprints *fingerprints);
 
-/* Deletes a run with its demo and lease. */
+/* Makes a run that does not rank pending again. */
+void runs_reopen(sql *db, int64_t id);
+
+/* Deletes a run with all that belongs to it, but for its entries. */
 void runs_delete(sql *db, int64_t id);
 
 /* Returns false if there is no such run. */
 bool runs_find(sql *db, int64_t id, stored_run *out);
+run_boards runs_boards(sql *db, const stored_run *run);
 
-/* Up to `limit` runs whose ids follow `after`, oldest first. */
+/* Up to `limit` runs that follow the one numbered `after`, or from the start if that is 0. */
 run_list runs_list(sql *db, const run_filter *filter, int64_t after, int64_t limit);
 
 /* Every time that the player sent this demo to the board, oldest first. */
 run_list runs_with_demo(sql *db, const char *board_name, const char *player, const char *demo_hash);
-run_list runs_with_ticket(sql *db, const secret_hash *ticket_hash);
 
-/* Whether another player has a ranked run with that fingerprint and an id below `before`. */
-bool runs_have_original(sql *db, const stored_run *run, const char *fingerprint, int64_t before);
+/* Other players' runs that rank on the run's board, or in its series, and share a fingerprint. */
+run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints);
+
+/* The first run after `after` that ranks and has only its old fingerprint, or 0. */
+int64_t runs_next_to_fingerprint(sql *db, int64_t after);
 
 /* The places of the player's runs that rank, best first. */
 place_list runs_best_places(sql *db, const char *board_name, const char *player, size_t limit);
@@ -83,13 +122,13 @@ place_list runs_best_places(sql *db, const char *board_name, const char *player,
 /* Whether the board has a run that ranks or is pending. */
 bool runs_hold_board(sql *db, const char *board_name);
 
-/* The bytes that were submitted, or absent if they have expired. */
-bytes demos_find(sql *db, int64_t run);
+/* What is shown beside an entry. */
+typedef struct entry_details {
+    int64_t received_at_ms;
+    const char *name; /* its player's account's, or NULL */
+} entry_details;
 
-/* The runs that have been unranked since before that moment, and still have their demos. */
-id_list demos_expired(sql *db, int64_t before_ms, int64_t limit);
-
-/* Deletes a demo, unless its run has come to rank meanwhile. */
-void demos_expire(sql *db, int64_t run);
+/* One for each entry of the page, in order. NULL if the page is empty or the store failed. */
+const entry_details *runs_entry_details(sql *db, const ranking_page *page);
 
 #endif

@@ -59,7 +59,101 @@ static const char version_1[] =
     "CREATE TABLE signing_keys (number SERIAL, id TEXT NOT NULL UNIQUE, public_key BYTES NOT NULL,"
     " secret_key BYTES, created_at BIGINT NOT NULL, revoked_at BIGINT);";
 
-const char *const schema_migrations[] = {version_1, NULL};
+static const char version_2[] =
+    /* `fingerprint` is now only on the runs that release 1.0.0 judged. The two that replace it are
+     * null until they are known, and empty for a run with too little play. */
+    "ALTER TABLE runs ADD COLUMN inputs_fingerprint TEXT;"
+    "ALTER TABLE runs ADD COLUMN effects_fingerprint TEXT;"
+    "DROP INDEX runs_by_fingerprint;"
+    "CREATE INDEX runs_by_fingerprint ON runs (fingerprint)"
+    " WHERE place IS NOT NULL AND fingerprint IS NOT NULL;"
+    "CREATE INDEX runs_by_inputs ON runs (inputs_fingerprint)"
+    " WHERE place IS NOT NULL AND inputs_fingerprint <> '';"
+    "CREATE INDEX runs_by_effects ON runs (effects_fingerprint)"
+    " WHERE place IS NOT NULL AND effects_fingerprint <> '';"
+    "CREATE INDEX runs_to_fingerprint ON runs (id)"
+    " WHERE place IS NOT NULL AND inputs_fingerprint IS NULL;"
+
+    /* A demo that was refused may be sent again with another ticket. */
+    "DROP INDEX runs_by_demo;"
+    "CREATE INDEX runs_by_demo ON runs (demo_hash);"
+    "DROP INDEX runs_by_ticket;"
+
+    /* See stored_run. A run has `beaten_at` from when a better one came until its demo expires. */
+    "ALTER TABLE runs ADD COLUMN series TEXT;"
+    "ALTER TABLE runs ADD COLUMN vouched BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN deadline_at BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN excused BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN refunded BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN lost_rank BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN beaten_at BIGINT;"
+    "UPDATE runs SET refunded = 1 WHERE outcome = 'error';"
+    "UPDATE runs SET beaten_at = received_at WHERE place IS NOT NULL AND NOT EXISTS"
+    " (SELECT 1 FROM entries WHERE entries.board = runs.board AND entries.place = runs.place);"
+    "CREATE INDEX runs_by_beating ON runs (beaten_at) WHERE beaten_at IS NOT NULL;"
+
+    "ALTER TABLE leases ADD COLUMN game TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE leases ADD COLUMN vouched BIGINT NOT NULL DEFAULT 0;"
+
+    /* `spent` is now a ticket_state. */
+    "ALTER TABLE tickets ADD COLUMN vouched BIGINT NOT NULL DEFAULT 0;"
+    "UPDATE tickets SET spent = 2 WHERE spent = 0"
+    " AND hash IN (SELECT ticket FROM runs WHERE outcome = 'error');"
+
+    /* When no run could be taken, or that of one ticket was turned away. */
+    "CREATE TABLE outages (ticket BYTES NOT NULL, starts_at BIGINT NOT NULL,"
+    " ends_at BIGINT NOT NULL, grace BIGINT NOT NULL);"
+    "CREATE INDEX outages_by_end ON outages (ticket, ends_at);"
+    "INSERT INTO counters VALUES ('alive_at', 0), ('last_close', 0);"
+
+    "ALTER TABLE bans ADD COLUMN normal_hash BYTES;"
+    "CREATE INDEX bans_by_normal_hash ON bans (normal_hash);"
+    "ALTER TABLE events ADD COLUMN former_holder TEXT;"
+    "CREATE INDEX events_by_former_holder ON events (former_holder)"
+    " WHERE former_holder IS NOT NULL;";
+
+static const char version_3[] =
+    /* A series, and the edition of each level that it has met. */
+    "CREATE TABLE series (name TEXT PRIMARY KEY, settings TEXT NOT NULL);"
+    "CREATE TABLE series_levels (series TEXT NOT NULL, slug TEXT NOT NULL, level TEXT NOT NULL,"
+    " level_hash TEXT NOT NULL, edition BIGINT NOT NULL, PRIMARY KEY (series, slug)) CLUSTERED;"
+    "ALTER TABLE boards ADD COLUMN series TEXT;"
+    "CREATE INDEX boards_by_series ON boards (series, name);"
+
+    /* A run of a series is on the board of its longest period, and on these. */
+    "CREATE TABLE further_boards (run BIGINT NOT NULL, position BIGINT NOT NULL,"
+    " board TEXT NOT NULL, player TEXT NOT NULL, first_rank BIGINT, first_best BIGINT,"
+    " PRIMARY KEY (run, position)) CLUSTERED;"
+    "CREATE INDEX further_boards_by_board ON further_boards (board, run);"
+    "CREATE INDEX further_boards_by_player ON further_boards (player, board);"
+
+    /* For removing and renaming a board. */
+    "CREATE INDEX tickets_by_board ON tickets (board);"
+    "CREATE INDEX attempts_by_board ON attempts (board);"
+
+    "CREATE TABLE accounts (player TEXT PRIMARY KEY, name TEXT NOT NULL,"
+    " created_at BIGINT NOT NULL) CLUSTERED;"
+    "CREATE INDEX accounts_by_name ON accounts (name);"
+    "CREATE TABLE account_secrets (hash BYTES PRIMARY KEY, player TEXT NOT NULL,"
+    " created_at BIGINT NOT NULL) CLUSTERED;"
+    "CREATE INDEX account_secrets_by_player ON account_secrets (player);"
+
+    /* Which runs share stretches of input: see sketches.c. */
+    "CREATE TABLE sketches (run BIGINT PRIMARY KEY, scope BIGINT NOT NULL, player TEXT NOT NULL,"
+    " hashes BYTES NOT NULL);"
+    "CREATE TABLE sketch_index (key BIGINT NOT NULL, run BIGINT NOT NULL, PRIMARY KEY (key, run))"
+    " CLUSTERED;"
+
+    /* How far along the events each endpoint is, and which replica is sending to it. */
+    "CREATE TABLE webhooks (endpoint BYTES PRIMARY KEY, delivered BIGINT NOT NULL,"
+    " holder TEXT NOT NULL, held_until BIGINT NOT NULL) CLUSTERED;"
+
+    /* What a diverged run's client says its state was: how that differs from the replay's, and the
+     * first such field. */
+    "CREATE TABLE snapshots (run BIGINT PRIMARY KEY, hash BYTES NOT NULL, comparison TEXT NOT NULL,"
+    " game TEXT NOT NULL, game_version TEXT NOT NULL, field TEXT, kind TEXT) CLUSTERED;";
+
+const char *const schema_migrations[] = {version_1, version_2, version_3, NULL};
 
 static int latest_version(const char *const *migrations)
 {

@@ -7,9 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 enum {
-    BLOCK_SIZE = 4096
+    BLOCK_SIZE = 4096,
+    NS_PER_MS = 1000000
 };
 
 typedef struct sql_block {
@@ -100,6 +102,21 @@ text_list sql_texts(sql *db, sql_rows rows)
 int64_t sql_now_ms(const sql *db)
 {
     return db->now_ms;
+}
+
+int64_t sql_moment_ago(const sql *db, int64_t waited_ms)
+{
+    return db->asked_ms + (int64_t)((uv_hrtime() - db->asked_ns) / NS_PER_MS) - waited_ms;
+}
+
+bool sql_is_postgres(const sql *db)
+{
+    return db->driver == &postgres_driver;
+}
+
+void sql_be_patient(sql *db)
+{
+    db->is_patient = true;
 }
 
 void sql_fail(sql *db, const char *format, ...)
@@ -205,6 +222,7 @@ void sql_reset(sql *db)
         free(block);
     }
     db->failed = false;
+    db->is_patient = false;
 }
 
 void sql_disconnect(sql *db)

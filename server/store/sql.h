@@ -47,7 +47,7 @@ typedef struct sql_rows {
 const sql_value *sql_row(sql_rows rows, size_t index);
 
 enum {
-    SQL_MAX_PARAMETERS = 12
+    SQL_MAX_PARAMETERS = 16
 };
 
 /* Runs one statement, whose parameters are $1, $2 and so on. It is prepared once for each
@@ -63,6 +63,16 @@ sql_rows sql_query(sql *db, const char *text, const sql_value *values, size_t co
 #define SQL_NUMBER(db, text, ...) sql_number(SQL(db, text, __VA_ARGS__))
 
 int64_t sql_number(sql_rows rows);
+
+/* A statement that can read `list (position, item)`: the items, as text, of the JSON array that is
+ * its first parameter. `rest` begins with further tables of its WITH clause, or with its SELECT. */
+#define SQL_WITH_LIST(db, rest)                                                      \
+    (sql_is_postgres(db)                                                             \
+         ? "WITH list (item, position) AS (SELECT * FROM"                            \
+           " json_array_elements_text(CAST($1 AS TEXT)::json) WITH ORDINALITY)" rest \
+         : "WITH list (item, position) AS (SELECT value, key FROM json_each($1))" rest)
+
+bool sql_is_postgres(const sql *db);
 
 /* The first column of a query's rows. Each list lives as the rows do. */
 typedef struct id_list {
@@ -87,6 +97,12 @@ void sql_script(sql *db, const char *text);
 /* When the transaction began, in milliseconds since 1970, by the database's clock: replicas need
  * not agree on the time. */
 int64_t sql_now_ms(const sql *db);
+
+/* What that clock read `waited_ms` ago, however long the transaction took to begin. */
+int64_t sql_moment_ago(const sql *db, int64_t waited_ms);
+
+/* Lets the transaction's statements take as long as they need, for work on a whole board. */
+void sql_be_patient(sql *db);
 
 /* Zeroed memory that lives as long as the rows do. Returns NULL, and fails, if there is none. */
 void *sql_allocate(sql *db, size_t size);

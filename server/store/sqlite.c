@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum {
     APPLICATION_ID = 0x52554E50, /* "RUNP" */
@@ -90,6 +91,8 @@ static void sqlite_begin(sql *db, const char *scope)
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     db->now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    db->asked_ms = db->now_ms;
+    db->asked_ns = uv_hrtime();
 }
 
 /* To SQLite, $2 is a name, numbered by its first appearance; ?2 is the second parameter. */
@@ -112,7 +115,7 @@ static void prepare(sql *db, sql_statement *statement)
     statement->prepared = prepared;
 }
 
-static int bind(sqlite3_stmt *prepared, int index, const sql_value *value)
+static int bind_value(sqlite3_stmt *prepared, int index, const sql_value *value)
 {
     switch (value->type) {
     case SQL_INTEGER:
@@ -177,7 +180,7 @@ static sql_rows sqlite_query(sql *db, sql_statement *statement, const sql_value 
         return (sql_rows){0};
     }
     for (size_t i = 0; i < count && !db->failed; i++) {
-        if (bind(prepared, (int)i + 1, &values[i]) != SQLITE_OK) {
+        if (bind_value(prepared, (int)i + 1, &values[i]) != SQLITE_OK) {
             fail(db);
         }
     }
@@ -235,23 +238,38 @@ static void sqlite_adopt(sql *db)
     }
 }
 
+/* Empties the log. Writers wait for this, so it soon gives up on a long reader such as a backup. */
+static bool empty_log(sql *db)
+{
+    sqlite3_busy_timeout(db->handle, TIDY_PATIENCE_MS);
+    sql_rows outcome = sql_query(db, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, 0);
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    return sql_number(outcome) == 0;
+}
+
 /* secure_delete zeroes a deleted row, but the log keeps the page as it was until it is emptied. */
 static void sqlite_scrub(sql *db)
 {
-    sql_script(db, "PRAGMA wal_checkpoint(TRUNCATE)");
+    if (!empty_log(db)) {
+        sql_fail(db, "a reader is still using the log");
+    }
 }
 
 /* SQLite starts its log afresh only at a moment with no reader, and under load there may be none.
- * Writers wait for this, so it soon gives up on a long reader such as a backup. */
+ */
 static void sqlite_tidy(sql *db)
 {
     struct stat log;
     if (stat(sqlite3_filename_wal(sqlite3_db_filename(db->handle, "main")), &log) == 0 &&
         log.st_size > LONG_LOG_SIZE) {
-        sqlite3_busy_timeout(db->handle, TIDY_PATIENCE_MS);
-        sqlite_scrub(db);
-        sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+        empty_log(db);
     }
+}
+
+/* This reads one moment of the store. SQLite's backup interface would start again at each write. */
+static void sqlite_copy(sql *db, const char *path)
+{
+    SQL(db, "VACUUM INTO $1", sql_text(path));
 }
 
 const sql_driver sqlite_driver = {
@@ -270,4 +288,5 @@ const sql_driver sqlite_driver = {
     .adopt = sqlite_adopt,
     .scrub = sqlite_scrub,
     .tidy = sqlite_tidy,
+    .copy = sqlite_copy,
 };

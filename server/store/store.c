@@ -16,6 +16,8 @@ struct store {
     sql *idle;               /* the pool grows to the number of threads that use it at once */
     pthread_mutex_t writing; /* SQLite's own writers wait by sleeping, and so take turns unfairly */
     atomic_bool write_failed;
+    atomic_bool needs_scrub;
+    int64_t clock_offset_ms;
 };
 
 /* What a caller gets when there is no memory for a connection. Nothing writes to a failed `sql`. */
@@ -66,7 +68,7 @@ static bool give_back(sql *db, reason *why)
     return worked;
 }
 
-static sql *begin(store *in, sql_access access, const char *scope)
+static sql *begin_or_reconnect(store *in, sql_access access, const char *scope)
 {
     sql *db = take_connection(in);
     if (!db) {
@@ -90,6 +92,21 @@ static sql *begin(store *in, sql_access access, const char *scope)
         db->driver->begin(db, scope);
     }
     return db;
+}
+
+static sql *begin(store *in, sql_access access, const char *scope)
+{
+    sql *db = begin_or_reconnect(in, access, scope);
+    db->now_ms += in->clock_offset_ms;
+    db->asked_ms += in->clock_offset_ms;
+    return db;
+}
+
+bool store_set_clock(store *in, int64_t now_ms, reason *why)
+{
+    sql *db = begin(in, SQL_READ, NULL);
+    in->clock_offset_ms += now_ms - db->now_ms;
+    return store_end(db, why);
 }
 
 sql *store_read(store *from)
@@ -152,14 +169,18 @@ static bool maintain(store *in, void (*work)(sql *db), reason *why)
 
 void store_scrub(store *in)
 {
-    reason ignored; /* the log is overwritten in time anyway */
-    maintain(in, in->driver->scrub, &ignored);
+    in->needs_scrub = true;
+    store_tidy(in);
 }
 
 void store_tidy(store *in)
 {
     reason ignored; /* there is a next time */
-    maintain(in, in->driver->tidy, &ignored);
+    if (!atomic_exchange(&in->needs_scrub, false)) {
+        maintain(in, in->driver->tidy, &ignored);
+    } else if (!maintain(in, in->driver->scrub, &ignored)) {
+        in->needs_scrub = true;
+    }
 }
 
 static bool connect_first(store *to, bool create, reason *why)
@@ -195,8 +216,8 @@ static bool is_postgres(const char *location)
            strstr(location, "postgresql://") == location;
 }
 
-store *store_open_schema(const char *location, bool create, const char *const *migrations,
-                         reason *why)
+/* Reads and changes nothing in the database. */
+static store *connect_store(const char *location, bool create, reason *why)
 {
     /* libpq's other spelling would otherwise name a new SQLite file, one for each replica. */
     if (!is_postgres(location) &&
@@ -213,11 +234,45 @@ store *store_open_schema(const char *location, bool create, const char *const *m
     opened->driver = is_postgres(location) ? &postgres_driver : &sqlite_driver;
     pthread_mutex_init(&opened->idle_lock, NULL);
     pthread_mutex_init(&opened->writing, NULL);
-    if (!connect_first(opened, create, why) || !migrate(opened, create, migrations, why)) {
+    if (!connect_first(opened, create, why)) {
         store_close(opened);
         return NULL;
     }
     return opened;
+}
+
+store *store_open_schema(const char *location, bool create, const char *const *migrations,
+                         reason *why)
+{
+    store *opened = connect_store(location, create, why);
+    if (opened && !migrate(opened, create, migrations, why)) {
+        store_close(opened);
+        return NULL;
+    }
+    return opened;
+}
+
+static bool copy_store(store *from, const char *path, reason *why)
+{
+    sql *db = store_read(from);
+    schema_is_current(db, schema_migrations, false);
+    if (!store_end(db, why)) {
+        return false;
+    }
+    db = take_connection(from); /* the one that was just given back */
+    from->driver->copy(db, path);
+    return give_back(db, why);
+}
+
+bool store_copy(const char *location, const char *path, reason *why)
+{
+    if (is_postgres(location)) {
+        return refuse(why, REASON_UNREADABLE, "a PostgreSQL store is backed up with pg_dump");
+    }
+    store *from = connect_store(location, false, why);
+    bool worked = from && copy_store(from, path, why);
+    store_close(from);
+    return worked;
 }
 
 store *store_open(const char *location, bool create, reason *why)

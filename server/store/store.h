@@ -41,10 +41,19 @@ bool store_end(sql *db, reason *why);
 /* Whether the store can be read and, if the last write failed, written again. */
 bool store_is_ready(store *to, reason *why);
 
-/* Drops the copies of deleted rows that the database lets it drop. */
+/* Drops the copies of deleted rows that the database lets it drop. If a reader is in the way,
+ * store_tidy tries again until it is done. */
 void store_scrub(store *in);
 
 /* Upkeep that the database does not do under steady load. Call it about once a second. */
 void store_tidy(store *in);
+
+/* For tests: makes the store's clock read `now_ms` at this moment, and run on from there. Call it
+ * before other threads use the store. */
+bool store_set_clock(store *in, int64_t now_ms, reason *why);
+
+/* Copies one moment of a SQLite store, which may be in use, into the empty file at `path`. The
+ * store is not migrated, so the copy is of the same version. */
+bool store_copy(const char *location, const char *path, reason *why);
 
 #endif

@@ -30,7 +30,7 @@ void handle_erase_player(exchange *call)
 {
     const char *player = begin_on_player(call);
     if (player) {
-        player_erase(call->db, player);
+        player_erase(call->db, player, false);
     }
     if (exchange_commit(call)) {
         store_scrub(call->service->store);

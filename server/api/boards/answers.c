@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void write_token(exchange *call, const stored_run *run)
 {
@@ -27,19 +28,42 @@ static void write_token(exchange *call, const stored_run *run)
     buffer_free(&claims);
 }
 
-/* A banned player has no entry, and so neither rank nor token. */
-static void write_standing(exchange *call, const stored_run *run, run_view view)
+/* Returns false if the player has no entry there, as a banned one has not. */
+static bool write_rank(exchange *call, const stored_run *run, const struct run_board *on,
+                       run_view view)
 {
     place entry;
+    if (!ranking_find(call->db, on->name, run->player, &entry)) {
+        return false;
+    }
+    bool as_it_was = view == VIEW_SUBMITTED && on->first_rank > 0;
+    json_write_integer(&call->answer, "rank",
+                       as_it_was ? on->first_rank : ranking_rank(call->db, on->name, &entry));
+    json_write_bool(&call->answer, "best",
+                    as_it_was ? on->first_best : place_run(&entry) == run->id);
+    return true;
+}
+
+static void write_standing(exchange *call, const stored_run *run, run_view view)
+{
     json_write_double(&call->answer, "value", place_value(&run->place));
-    if (view == VIEW_LISTED || !ranking_find(call->db, run->board, run->player, &entry)) {
+    if (view == VIEW_LISTED) {
         return;
     }
-    bool as_it_was = view == VIEW_SUBMITTED && run->first_rank > 0;
-    json_write_integer(&call->answer, "rank",
-                       as_it_was ? run->first_rank : ranking_rank(call->db, run->board, &entry));
-    json_write_bool(&call->answer, "best",
-                    as_it_was ? run->first_best : place_run(&entry) == run->id);
+    run_boards on = runs_boards(call->db, run);
+    if (!write_rank(call, run, &on.boards[0], view)) {
+        return;
+    }
+    if (run->series) {
+        json_begin_array(&call->answer, "boards");
+        for (size_t i = 0; i < on.count; i++) {
+            json_begin_object(&call->answer, NULL);
+            json_write_text(&call->answer, "board", on.boards[i].name);
+            write_rank(call, run, &on.boards[i], view);
+            json_end_object(&call->answer);
+        }
+        json_end_array(&call->answer);
+    }
     if (view != VIEW_PUBLIC) {
         write_token(call, run);
     }
@@ -51,7 +75,13 @@ static void write_members(exchange *call, const stored_run *run, run_view view)
     run_write_id(json, "id", run->id);
     json_write_text(json, "board", run->board);
     json_write_text(json, "player", run->player);
+    if (run->series) {
+        json_write_text(json, "series", run->series);
+    }
     timestamp_write(json, "receivedAt", run->received_at_ms);
+    if (run->excused_ms > 0) {
+        json_write_double(json, "excusedSeconds", (double)run->excused_ms / MS_PER_SECOND);
+    }
     if (run->verdict) {
         run_write_members_of(json, run->verdict);
     } else {
@@ -150,4 +180,66 @@ bool answer_find_run(exchange *call, stored_run *run)
     }
     exchange_refuse(call, REASON_NOT_FOUND, "there is no run %s", text);
     return false;
+}
+
+void answer_write_board(exchange *call, const board *settings)
+{
+    board shown = *settings;
+    if (sql_now_ms(call->db) < settings->opens_at_ms && !exchange_has_key(call) &&
+        settings->seed != SEED_OF_PERIOD) {
+        shown.seed = BOARD_UNSET; /* or tomorrow's challenge could be practised today */
+    }
+    board_write_members(&call->answer, &shown);
+    if (!settings->is_series) {
+        json_write_integer(&call->answer, "size", ranking_size(call->db, settings->name));
+    }
+}
+
+bool answer_read_name_paging(exchange *call, const char **after, int64_t *limit)
+{
+    const char *cursor = exchange_query(call, "cursor");
+    *after = cursor ? cursor : "";
+    return exchange_limit(call, limit) &&
+           (!cursor || board_name_is_valid(cursor) ||
+            exchange_refuse(call, REASON_MALFORMED,
+                            "cursor must be the `next` of an earlier page"));
+}
+
+void answer_write_list(exchange *call, const char *key, text_list names, int64_t limit,
+                       list_item_writer *write_item)
+{
+    json_begin_object(&call->answer, NULL);
+    json_begin_array(&call->answer, key);
+    for (size_t i = 0; i < names.count && i < (size_t)limit; i++) {
+        json_begin_object(&call->answer, NULL);
+        write_item(call, names.texts[i]);
+        json_end_object(&call->answer);
+    }
+    json_end_array(&call->answer);
+    json_write_text(&call->answer, "next",
+                    names.count > (size_t)limit ? names.texts[limit - 1] : NULL);
+    json_end_object(&call->answer);
+}
+
+bool answer_is_own(const exchange *call, const stored_run *run)
+{
+    const char *bearer = http_bearer(call->request);
+    sql_value ticket_hash = sql_hash(&run->ticket);
+    if (call->caller->role == ROLE_ACCOUNT) {
+        return strcmp(call->caller->player, run->player) == 0;
+    }
+    return exchange_has_key(call) ||
+           (bearer && run->has_ticket && secret_matches(bearer, &ticket_hash));
+}
+
+bool answer_refuse_stranger(exchange *call)
+{
+    return exchange_refuse(
+        call, call->caller->role == ROLE_ANYONE ? REASON_UNAUTHORIZED : REASON_FORBIDDEN,
+        "this run is shown only for a key, or for its own ticket or account");
+}
+
+bool answer_find_own_run(exchange *call, stored_run *run)
+{
+    return answer_find_run(call, run) && (answer_is_own(call, run) || answer_refuse_stranger(call));
 }

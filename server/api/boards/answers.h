@@ -1,4 +1,4 @@
-/* A stored run as the routes show it. */
+/* A stored run, a board and a list as the routes show them. */
 #ifndef SERVER_API_BOARDS_ANSWERS_H
 #define SERVER_API_BOARDS_ANSWERS_H
 
@@ -29,5 +29,26 @@ void answer_write_pending(buffer *json, int64_t run, char location[RUN_LOCATION_
 
 /* Loads the run in the path. Returns false once it has refused the request. */
 bool answer_find_run(exchange *call, stored_run *run);
+
+/* Whether the caller has a key, or the run's ticket or account. */
+bool answer_is_own(const exchange *call, const stored_run *run);
+
+/* Refuses one who has not, with 401 or 403, and returns false. */
+bool answer_refuse_stranger(exchange *call);
+
+/* As answer_find_run, for a run that must be the caller's own. */
+bool answer_find_own_run(exchange *call, stored_run *run);
+
+/* Writes a board's settings and size, or a series' settings, as this caller may see them. */
+void answer_write_board(exchange *call, const board *settings);
+
+/* Reads `cursor` and `limit` for a list that is in the order of boards' names. */
+bool answer_read_name_paging(exchange *call, const char **after, int64_t *limit);
+
+/* Drafts {KEY: [...], "next"} from the first `limit` names. One more name shows that there is a
+ * next. */
+typedef void list_item_writer(exchange *call, const char *name);
+void answer_write_list(exchange *call, const char *key, text_list names, int64_t limit,
+                       list_item_writer *write_item);
 
 #endif

@@ -1,143 +1,60 @@
-/* The routes under /v1/boards, but for submitting a run. */
+/* The routes that read boards and their entries. */
 #include "server/api/boards/handlers.h"
 
-#include "proto/json/read.h"
 #include "proto/json/write.h"
-#include "server/boards/players.h"
+#include "server/api/boards/answers.h"
+#include "server/boards/names.h"
 #include "server/boards/runs.h"
-#include "server/store/boards.h"
+#include "server/boards/series.h"
 #include "server/support/timestamp.h"
-#include "server/verify/verifier.h"
 
 #include <sodium.h>
 #include <string.h>
 
-static void write_board(exchange *call, const board *settings)
-{
-    board shown = *settings;
-    if (sql_now_ms(call->db) < settings->opens_at_ms && !exchange_has_key(call)) {
-        shown.seed = BOARD_UNSET; /* or tomorrow's challenge could be practised today */
-    }
-    board_write_members(&call->answer, &shown);
-    json_write_integer(&call->answer, "size", ranking_size(call->db, settings->name));
-}
+/* A cursor is a place, in hex, so it stays right while entries come and go. */
+#define BACKWARDS "-"
+
+enum {
+    MOST_FRIENDS = 500
+};
 
 static bool refuse_cursor(exchange *call)
 {
-    return exchange_refuse(call, REASON_MALFORMED, "cursor must be the `next` of an earlier page");
+    return exchange_refuse(call, REASON_MALFORMED,
+                           "cursor must be the `next` or `previous` of an earlier page");
+}
+
+static void write_listed_board(exchange *call, const char *name)
+{
+    board settings;
+    if (board_load(call->db, name, &settings)) {
+        answer_write_board(call, &settings);
+    }
 }
 
 void handle_list_boards(exchange *call)
 {
+    const char *after = NULL;
     int64_t limit = 0;
-    const char *cursor = exchange_query(call, "cursor");
-    if (!exchange_limit(call, &limit) ||
-        (cursor && !board_name_is_valid(cursor) && !refuse_cursor(call))) {
-        return;
+    if (answer_read_name_paging(call, &after, &limit)) {
+        answer_write_list(call, "boards", boards_after(exchange_read(call), after, limit + 1),
+                          limit, write_listed_board);
     }
-    sql *db = exchange_read(call);
-    text_list names = boards_after(db, cursor ? cursor : "", limit + 1);
-    json_begin_object(&call->answer, NULL);
-    json_begin_array(&call->answer, "boards");
-    for (size_t i = 0; i < names.count && i < (size_t)limit; i++) {
-        board settings;
-        if (board_load(db, names.texts[i], &settings)) {
-            json_begin_object(&call->answer, NULL);
-            write_board(call, &settings);
-            json_end_object(&call->answer);
-        }
-    }
-    json_end_array(&call->answer);
-    bool has_more = names.count > (size_t)limit;
-    json_write_text(&call->answer, "next", has_more ? names.texts[limit - 1] : NULL);
-    json_end_object(&call->answer);
 }
 
-static bool read_settings(exchange *call, board *settings)
+static bool find_page_at_cursor(exchange *call, const char *name, const char *cursor, size_t limit,
+                                ranking_page *page)
 {
-    const char *name = http_parameter(call->request, "board");
-    if (!board_name_is_valid(name)) {
-        return exchange_refuse(call, REASON_MALFORMED,
-                               "a board's name is 1 to %d ASCII letters, digits and marks - _ . :",
-                               BOARD_NAME_SIZE - 1);
-    }
-    bytes json;
-    reason why;
-    return exchange_json(call, &json) &&
-           (board_read(name, json, settings, &why) || exchange_refuse_for(call, &why));
-}
-
-/* A board that is sent again without versions must not follow the game to its next one. */
-static bool keep_pinned_versions(exchange *call, board *settings)
-{
-    board existing;
-    if (settings->game_versions.count == 0 &&
-        board_load(exchange_read(call), settings->name, &existing) &&
-        strcmp(existing.game, settings->game) == 0) {
-        settings->game_versions = existing.game_versions;
-    }
-    return exchange_commit(call);
-}
-
-/* Checks each version, or pins the latest, and takes the catalog's name and hash for the level. */
-static bool consult_catalog(exchange *call, board *settings)
-{
-    name_list *versions = &settings->game_versions;
-    game_facts facts = {0};
-    reason why;
-    for (int i = 0; i == 0 || i < versions->count; i++) {
-        const char *version = i < versions->count ? versions->names[i] : NULL;
-        if (!verifier_look_up(call->service->verifier, settings->game, version,
-                              settings->level_hash, &facts, &why)) {
-            return exchange_refuse_for(call, &why);
-        }
-    }
-    if (versions->count == 0) {
-        memcpy(versions->names[versions->count++], facts.version, sizeof facts.version);
-    }
-    memcpy(settings->level, facts.level, sizeof facts.level);
-    memcpy(settings->level_hash, facts.level_hash, sizeof facts.level_hash);
-    return true;
-}
-
-/* Runs that were all refused do not count, so that a wrong rankBy can be put right. */
-static bool may_replace(exchange *call, const board *existing, const board *settings)
-{
-    const char *setting = board_ranking_difference(existing, settings);
-    return !setting || !runs_hold_board(call->db, settings->name) ||
-           exchange_refuse(call, REASON_CONFLICT,
-                           "board %s holds runs, so its %s cannot change; make another board",
-                           settings->name, setting);
-}
-
-void handle_put_board(exchange *call)
-{
-    board settings = {0};
-    if (!read_settings(call, &settings) || !keep_pinned_versions(call, &settings) ||
-        !consult_catalog(call, &settings)) {
-        return;
-    }
-    sql *db = exchange_write(call, STORE_EVERYTHING);
-    board existing;
-    bool exists = board_load(db, settings.name, &existing);
-    if (exists && !may_replace(call, &existing, &settings)) {
-        return;
-    }
-    board_save(db, &settings);
-    call->status = exists ? STATUS_OK : STATUS_CREATED;
-    json_begin_object(&call->answer, NULL);
-    write_board(call, &settings);
-    json_end_object(&call->answer);
-}
-
-/* A cursor is the last place of a page, so it stays right while entries come and go. */
-static bool read_cursor(exchange *call, const char *cursor, place *after)
-{
+    bool is_backwards = cursor[0] == BACKWARDS[0];
+    const char *hex = cursor + is_backwards;
+    place at;
     size_t size = 0;
-    return (sodium_hex2bin(after->bytes, PLACE_SIZE, cursor, strlen(cursor), NULL, &size, NULL) ==
-                0 &&
-            size == PLACE_SIZE) ||
-           refuse_cursor(call);
+    if (sodium_hex2bin(at.bytes, PLACE_SIZE, hex, strlen(hex), NULL, &size, NULL) != 0 ||
+        size != PLACE_SIZE) {
+        return refuse_cursor(call);
+    }
+    *page = (is_backwards ? ranking_before : ranking_after)(call->db, name, &at, limit);
+    return true;
 }
 
 static bool find_page(exchange *call, const char *name, ranking_page *page)
@@ -145,17 +62,20 @@ static bool find_page(exchange *call, const char *name, ranking_page *page)
     const char *cursor = exchange_query(call, "cursor");
     const char *around = exchange_query(call, "around");
     int64_t limit = 0;
-    place at;
-    if (!exchange_limit(call, &limit) || (cursor && !read_cursor(call, cursor, &at))) {
+    if (!exchange_limit(call, &limit)) {
         return false;
     }
-    if (cursor || !around) {
-        *page = ranking_after(call->db, name, cursor ? &at : NULL, (size_t)limit);
+    if (cursor) {
+        return find_page_at_cursor(call, name, cursor, (size_t)limit, page);
+    }
+    if (!around) {
+        *page = ranking_after(call->db, name, NULL, (size_t)limit);
         return true;
     }
     if (!exchange_player(call, around)) {
         return false;
     }
+    place at;
     if (!ranking_find(call->db, name, around, &at)) {
         return exchange_refuse(call, REASON_NOT_FOUND, "this player has no entry on board %s",
                                name);
@@ -164,84 +84,137 @@ static bool find_page(exchange *call, const char *name, ranking_page *page)
     return true;
 }
 
-static void write_page(buffer *json, const ranking_page *page)
+static bool list_players(exchange *call, buffer *players)
 {
-    char next[2 * PLACE_SIZE + 1];
-    json_begin_array(json, "entries");
-    for (size_t i = 0; i < page->count; i++) {
-        const ranking_entry *entry = &page->entries[i];
-        json_begin_object(json, NULL);
-        json_write_integer(json, "rank", page->first_rank + (int64_t)i);
-        json_write_text(json, "player", entry->player);
-        json_write_double(json, "value", place_value(&entry->place));
-        run_write_id(json, "run", place_run(&entry->place));
-        json_end_object(json);
+    const char *key = NULL;
+    const char *value = NULL;
+    for (int count = 0; http_next_query(call->request, &key, &value);) {
+        if (strcmp(key, "player") != 0 || value[0] == '\0') {
+            continue;
+        }
+        if (++count > MOST_FRIENDS) {
+            return exchange_refuse(call, REASON_MALFORMED,
+                                   "at most %d players can be asked for at once", MOST_FRIENDS);
+        }
+        if (!exchange_player(call, value)) {
+            return false;
+        }
+        json_write_text(players, NULL, value);
     }
-    json_end_array(json);
-    if (page->has_more && page->count > 0) {
-        const place *last = &page->entries[page->count - 1].place;
-        json_write_text(json, "next", sodium_bin2hex(next, sizeof next, last->bytes, PLACE_SIZE));
-    } else {
-        json_write_null(json, "next");
+    return true;
+}
+
+/* The player of that name, and the accounts that go by it. */
+static bool list_players_named(exchange *call, buffer *players)
+{
+    const char *name = exchange_query(call, "name");
+    if (!name || !exchange_player(call, name)) {
+        return !name;
     }
+    buffer normal_form = {0};
+    name_append_normal_form(&normal_form, name);
+    text_list accounts =
+        players_named(call->db, sql_buffer(call->db, &normal_form).data, MOST_FRIENDS);
+    buffer_free(&normal_form);
+    json_write_text(players, NULL, name);
+    for (size_t i = 0; i < accounts.count; i++) {
+        json_write_text(players, NULL, accounts.texts[i]);
+    }
+    return true;
+}
+
+static bool find_players(exchange *call, const char *name, ranking_page *page)
+{
+    buffer players = {0};
+    json_begin_array(&players, NULL);
+    bool worked = list_players(call, &players) && list_players_named(call, &players);
+    json_end_array(&players);
+    if (worked) {
+        *page = ranking_among(call->db, name, sql_buffer(call->db, &players).data);
+    }
+    buffer_free(&players);
+    return worked;
+}
+
+static void write_entry_members(buffer *json, const ranking_entry *entry,
+                                const entry_details *details)
+{
+    json_write_integer(json, "rank", entry->rank);
+    json_write_text(json, "player", entry->player);
+    if (details->name) {
+        json_write_text(json, "name", details->name);
+    }
+    json_write_double(json, "value", place_value(&entry->place));
+    run_write_id(json, "run", place_run(&entry->place));
+    timestamp_write(json, "receivedAt", details->received_at_ms);
+}
+
+static void write_cursor(buffer *json, const char *key, const char *direction,
+                         const ranking_entry *from)
+{
+    char text[sizeof BACKWARDS + 2 * sizeof(place)];
+    if (from) {
+        sodium_bin2hex(stpcpy(text, direction), 2 * sizeof(place) + 1, from->place.bytes,
+                       PLACE_SIZE);
+    }
+    json_write_text(json, key, from ? text : NULL);
+}
+
+static void write_entries(exchange *call, const ranking_page *page)
+{
+    const entry_details *details = runs_entry_details(call->db, page);
+    json_begin_array(&call->answer, "entries");
+    for (size_t i = 0; details && i < page->count; i++) {
+        json_begin_object(&call->answer, NULL);
+        write_entry_members(&call->answer, &page->entries[i], &details[i]);
+        json_end_object(&call->answer);
+    }
+    json_end_array(&call->answer);
 }
 
 void handle_get_board(exchange *call)
 {
+    const char *name = http_parameter(call->request, "board");
     board settings;
+    if (!series_resolve_board(exchange_read(call), call->service->verifier, name, &settings)) {
+        exchange_refuse(call, REASON_NOT_FOUND, "there is no board %s", name);
+        return;
+    }
+    bool names_players = http_query(call->request, "player") || exchange_query(call, "name");
     ranking_page page = {0};
-    exchange_read(call);
-    if (exchange_board(call, &settings) && find_page(call, settings.name, &page)) {
-        json_begin_object(&call->answer, NULL);
-        write_board(call, &settings);
-        write_page(&call->answer, &page);
-        json_end_object(&call->answer);
-    }
-}
-
-/* In a transaction of its own, so that a caller without a key never makes a writer wait. */
-static bool may_ask_for_ticket(exchange *call)
-{
-    board settings;
-    if (!exchange_has_key(call) &&
-        !(board_load(exchange_read(call), http_parameter(call->request, "board"), &settings) &&
-          settings.guests)) {
-        exchange_needs_key(call, "a ticket needs a backend key, unless its board takes guests");
-    }
-    return exchange_commit(call);
-}
-
-void handle_issue_ticket(exchange *call)
-{
-    bytes json;
-    char player[PLAYER_NAME_SIZE];
-    if (!may_ask_for_ticket(call) || !exchange_json(call, &json)) {
+    if (!(names_players ? find_players : find_page)(call, settings.name, &page)) {
         return;
     }
-    bool is_named = json_read_text(json_member(json, "player"), player, sizeof player);
-    if (!exchange_player(call, is_named ? player : NULL)) {
-        return;
-    }
-    sql *db = exchange_write(call, player);
-    board settings;
-    reason why;
-    if (!exchange_board(call, &settings)) {
-        return;
-    }
-    if (!player_is_welcome(db, player, &why) || !board_is_open(&settings, sql_now_ms(db), &why) ||
-        !attempt_take(db, &settings, player, &why)) {
-        exchange_refuse_for(call, &why);
-        return;
-    }
-    char text[TICKET_TEXT_SIZE];
-    ticket issued =
-        ticket_issue(db, &settings, player, call->service->settings.ticket_lifetime_ms, text);
-    call->status = STATUS_CREATED;
+    bool is_page = !names_players && page.count > 0;
     json_begin_object(&call->answer, NULL);
-    json_write_text(&call->answer, "ticket", text);
-    json_write_integer(&call->answer, "seed", issued.seed);
-    timestamp_write(&call->answer, "expiresAt", issued.expires_at_ms);
-    json_write_text(&call->answer, "board", settings.name);
-    json_write_text(&call->answer, "player", player);
+    answer_write_board(call, &settings);
+    write_entries(call, &page);
+    write_cursor(&call->answer, "previous", BACKWARDS,
+                 is_page && page.entries[0].rank > 1 ? page.entries : NULL);
+    write_cursor(&call->answer, "next", "",
+                 is_page && page.has_more ? &page.entries[page.count - 1] : NULL);
     json_end_object(&call->answer);
+}
+
+static void write_entry_of_player(exchange *call, const char *board_name)
+{
+    ranking_entry entry = {http_parameter(call->request, "player")};
+    ranking_find(call->db, board_name, entry.player, &entry.place);
+    entry.rank = ranking_rank(call->db, board_name, &entry.place);
+    const entry_details *details = runs_entry_details(call->db, &(ranking_page){&entry, 1});
+    json_write_text(&call->answer, "board", board_name);
+    if (details) {
+        write_entry_members(&call->answer, &entry, details);
+    }
+}
+
+void handle_list_entries_of_player(exchange *call)
+{
+    const char *player = http_parameter(call->request, "player");
+    const char *after = NULL;
+    int64_t limit = 0;
+    if (exchange_player(call, player) && answer_read_name_paging(call, &after, &limit)) {
+        text_list names = ranking_boards_of(exchange_read(call), player, after, limit + 1);
+        answer_write_list(call, "entries", names, limit, write_entry_of_player);
+    }
 }

@@ -1,4 +1,5 @@
-/* The handlers of the boards' routes, which routes.c lists. proto/openapi.yaml describes each. */
+/* The handlers of the boards' routes, which routes.c lists. proto/openapi.yaml describes each.
+ * Where a route has a form for boards and one for series, one handler serves both. */
 #ifndef SERVER_API_BOARDS_HANDLERS_H
 #define SERVER_API_BOARDS_HANDLERS_H
 
@@ -6,8 +7,18 @@
 
 /* board_routes.c */
 exchange_handler handle_list_boards;
-exchange_handler handle_put_board;
 exchange_handler handle_get_board;
+exchange_handler handle_list_entries_of_player;
+
+/* definition_routes.c */
+exchange_handler handle_list_series;
+exchange_handler handle_get_series;
+exchange_handler handle_put_definition;
+exchange_handler handle_patch_definition;
+exchange_handler handle_remove_definition;
+exchange_handler handle_move_edition;
+
+/* ticket_route.c */
 exchange_handler handle_issue_ticket;
 
 /* submit.c */

@@ -13,20 +13,24 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #define LEASES_SCOPE "/leases"
+#define TICK_OVERDUE_NS UINT64_C(1500000000)
 
 enum {
     MOST_RUNNER_FAILURES = 3,
     MOST_TAKEOVERS = 50, /* then it is presumably this run that ends replicas */
-    TAKEOVER_BACKLOG = 256
+    TAKEOVERS_AT_ONCE = 256
 };
 
 typedef struct job {
     pending_runs *pending;
     int64_t run;
-    char board_name[BOARD_NAME_SIZE];
+    char scope[BOARD_NAME_SIZE];
     char game[DEMO_NAME_SIZE];
+    bool vouched;
+    uint64_t share;
     http_request *request; /* NULL after a takeover */
     bool given_up;
     verdict replayed;
@@ -39,10 +43,13 @@ struct pending_runs {
     api_service *service;
     pthread_mutex_t lock;
     job *jobs;
-    size_t count;
+    /* While runs wait in the store, more are fetched whenever a queue runs dry. Each tick renews
+     * this, so it ends when the service is stopping. */
+    _Atomic uint64_t fetches_until_ns;
+    atomic_bool has_backlog;
 };
 
-static job *job_create(pending_runs *pending, int64_t run, const char *board_name, const char *game)
+static job *job_create(pending_runs *pending, int64_t run, const board *settings)
 {
     job *created = calloc(1, sizeof *created);
     if (!created) {
@@ -50,8 +57,8 @@ static job *job_create(pending_runs *pending, int64_t run, const char *board_nam
     }
     created->pending = pending;
     created->run = run;
-    snprintf(created->board_name, sizeof created->board_name, "%s", board_name);
-    snprintf(created->game, sizeof created->game, "%s", game);
+    board_scope(settings, created->scope);
+    snprintf(created->game, sizeof created->game, "%s", settings->game);
     pthread_mutex_lock(&pending->lock);
     created->next = pending->jobs;
     created->link = &pending->jobs;
@@ -59,7 +66,6 @@ static job *job_create(pending_runs *pending, int64_t run, const char *board_nam
         created->next->link = &created->next;
     }
     pending->jobs = created;
-    pending->count++;
     pthread_mutex_unlock(&pending->lock);
     return created;
 }
@@ -72,19 +78,25 @@ static void job_free(job *done)
     if (done->next) {
         done->next->link = done->link;
     }
-    pending->count--;
     pthread_mutex_unlock(&pending->lock);
     verdict_free(&done->replayed);
     free(done);
 }
 
 static void replay(void *data);
+static bool tend_leases(pending_runs *pending, reason *why);
+
+static work_queue *queue_for(const api_service *service, bool vouched)
+{
+    return service->queues[vouched ? ON_REPLAY : ON_BACKGROUND];
+}
 
 /* At WORK_HIGH where it fits, so that it counts against the queue's bound. */
 static void queue_replay(job *queued)
 {
-    work_queue *queue = queued->pending->service->queues[ON_REPLAY];
-    queued->step = (work_job){.run = replay, .data = queued};
+    work_queue *queue = queue_for(queued->pending->service, queued->vouched);
+    size_t size = queued->request ? http_body(queued->request).size : 0;
+    queued->step = (work_job){replay, queued, work_name(queued->game), queued->share, size};
     if (!work_queue_submit(queue, &queued->step, WORK_HIGH)) {
         work_queue_submit(queue, &queued->step, WORK_ACCEPTED);
     }
@@ -104,15 +116,6 @@ static bool deserves_another_try(sql *db, const job *failed)
     return failures > 0 && failures < MOST_RUNNER_FAILURES;
 }
 
-static void refund(sql *db, const stored_run *run)
-{
-    if (run->has_ticket) {
-        tickets_set_spent(db, &run->ticket, false);
-    } else {
-        attempts_give_back(db, run->board, run->player);
-    }
-}
-
 /* Returns false if the run was removed, or another replica was first. */
 static bool decide(sql *db, job *done)
 {
@@ -124,10 +127,10 @@ static bool decide(sql *db, job *done)
     }
     buffer json = {0};
     decision decided = rules_apply(db, &settings, &run, &done->replayed, &json);
-    if (done->replayed.kind == VERDICT_ERROR) {
-        refund(db, &run);
+    if (decided.refunds) {
+        submission_refund(db, &run, done->replayed.kind == VERDICT_ERROR);
     }
-    run_decide(db, &run, &decided);
+    rules_enforce(db, &settings, &run, &decided);
     buffer_free(&json);
     return true;
 }
@@ -145,6 +148,18 @@ static void answer(const job *done, bool is_settled)
     exchange_end(&call);
 }
 
+static void fetch_more_if_idle(pending_runs *pending, bool vouched)
+{
+    reason why; /* the next tick reports a store that fails */
+    if (work_queue_waiting(queue_for(pending->service, vouched)) > 0) {
+        return;
+    }
+    uint64_t until_ns = atomic_exchange(&pending->fetches_until_ns, 0);
+    if (uv_hrtime() < until_ns && tend_leases(pending, &why) && pending->has_backlog) {
+        pending->fetches_until_ns = until_ns;
+    }
+}
+
 static void settle(void *data)
 {
     job *done = data;
@@ -153,7 +168,7 @@ static void settle(void *data)
                        done->replayed.reason.code == REASON_BUSY;
     bool is_settled = false;
     if (!was_put_off) {
-        sql *db = store_write(service->store, done->board_name);
+        sql *db = store_write(service->store, done->scope);
         bool try_again = is_runner_failure(&done->replayed) && deserves_another_try(db, done);
         bool was_decided_here = !try_again && decide(db, done);
         reason why;
@@ -170,7 +185,10 @@ static void settle(void *data)
     if (done->request) {
         answer(done, is_settled);
     }
+    pending_runs *pending = done->pending;
+    bool vouched = done->vouched;
     job_free(done);
+    fetch_more_if_idle(pending, vouched);
 }
 
 static bool load_upload(const job *taken, buffer *upload, reason *why)
@@ -185,7 +203,8 @@ static void replay(void *data)
 {
     job *current = data;
     api_service *service = current->pending->service;
-    verify_options options = {.game = current->game};
+    verify_options options = {
+        .game = current->game, .fingerprints = true, .background = !current->vouched};
     verdict *replayed = &current->replayed;
     verdict_free(replayed);
     *replayed = (verdict){0};
@@ -202,9 +221,29 @@ static void replay(void *data)
     work_queue_submit(service->queues[ON_STORE], &current->step, WORK_ACCEPTED);
 }
 
-void pending_start(exchange *call, int64_t run, const char *board_name, const char *game)
+bool pending_can_start(const exchange *call, const submission *sent)
 {
-    job *started = job_create(call->service->pending, run, board_name, game);
+    work_job trial = {.group = work_name(sent->board.game),
+                      .caller = call->caller->share,
+                      .size = sent->upload.size};
+    return work_queue_would_take(queue_for(call->service, sent->vouched), &trial, WORK_HIGH);
+}
+
+bool pending_has_room(const exchange *call, const submission *sent, reason *why)
+{
+    const api_service *service = call->service;
+    if (!service->pending->has_backlog &&
+        work_queue_waiting(queue_for(service, sent->vouched)) == 0) {
+        return true; /* nothing waits here, so there is no need to count */
+    }
+    int64_t most = service->settings.max_pending;
+    return leases_count(call->db) < (sent->vouched ? most : (most + 1) / 2) ||
+           refuse(why, REASON_BUSY, "too many runs are waiting; send this one again");
+}
+
+void pending_start(exchange *call, const submission *sent, int64_t run)
+{
+    job *started = job_create(call->service->pending, run, &sent->board);
     if (!started) {
         answer_pending(call, run);
         return;
@@ -213,8 +252,9 @@ void pending_start(exchange *call, int64_t run, const char *board_name, const ch
     answer_write_pending(&call->answer, run, location);
     http_set_fallback(call->request, (int)call->service->settings.answer_wait_ms, STATUS_ACCEPTED,
                       location, &call->answer);
-    started->request = call->request;
-    call->request = NULL;
+    started->vouched = sent->vouched;
+    started->share = call->caller->share;
+    started->request = exchange_keep(call);
     queue_replay(started);
 }
 
@@ -223,9 +263,10 @@ static int64_t lease_end(const pending_runs *pending, const sql *db)
     return sql_now_ms(db) + pending->service->settings.lease_ms;
 }
 
-void pending_lease(pending_runs *pending, sql *db, int64_t run)
+void pending_lease(const exchange *call, const submission *sent, int64_t run, bool starts_now)
 {
-    leases_insert(db, run, lease_end(pending, db));
+    int64_t ends_at_ms = starts_now ? lease_end(call->service->pending, call->db) : 0;
+    leases_insert(call->db, &(lease){run, ends_at_ms, sent->board.game, sent->vouched});
 }
 
 static bool is_held_here(pending_runs *pending, int64_t run)
@@ -239,12 +280,10 @@ static bool is_held_here(pending_runs *pending, int64_t run)
     return found != NULL;
 }
 
-static bool has_room(pending_runs *pending)
+static bool queue_has_room(const pending_runs *pending, const lease *due)
 {
-    pthread_mutex_lock(&pending->lock);
-    bool is_short = pending->count < TAKEOVER_BACKLOG;
-    pthread_mutex_unlock(&pending->lock);
-    return is_short;
+    work_queue *queue = queue_for(pending->service, due->vouched);
+    return work_queue_would_take(queue, &(work_job){.group = work_name(due->game)}, WORK_HIGH);
 }
 
 /* The job is queued before the lease is committed. Should that fail, it only means that another
@@ -257,8 +296,10 @@ static void take_over(pending_runs *pending, sql *db, int64_t id)
     if (takeovers == 0 || !runs_find(db, id, &run) || !board_load(db, run.board, &settings)) {
         return;
     }
-    job *taken = job_create(pending, id, settings.name, settings.game);
+    job *taken = job_create(pending, id, &settings);
     if (taken) {
+        taken->vouched = run.vouched;
+        taken->share = work_name(run.player);
         taken->given_up = takeovers > MOST_TAKEOVERS;
         queue_replay(taken);
     }
@@ -270,8 +311,9 @@ static lease_list ageing_leases(const pending_runs *pending, sql *db)
     return leases_ending_before(db, sql_now_ms(db) + pending->service->settings.lease_ms * 3 / 4);
 }
 
-bool pending_tick(pending_runs *pending, reason *why)
+static bool tend_leases(pending_runs *pending, reason *why)
 {
+    pending->has_backlog = false;
     sql *db = store_read(pending->service->store);
     bool is_quiet = ageing_leases(pending, db).count == 0;
     bool could_read = store_end(db, why);
@@ -280,15 +322,28 @@ bool pending_tick(pending_runs *pending, reason *why)
     }
     db = store_write(pending->service->store, LEASES_SCOPE);
     lease_list ageing = ageing_leases(pending, db);
+    size_t taken = 0;
     for (size_t i = 0; i < ageing.count; i++) {
         const lease *next = &ageing.leases[i];
-        if (is_held_here(pending, next->run)) {
+        if (next->ends_at_ms != 0 && is_held_here(pending, next->run)) {
             leases_renew(db, next->run, lease_end(pending, db));
-        } else if (next->ends_at_ms < sql_now_ms(db) && has_room(pending)) {
+        } else if (next->ends_at_ms >= sql_now_ms(db)) {
+            continue;
+        } else if (taken < TAKEOVERS_AT_ONCE && queue_has_room(pending, next)) {
             take_over(pending, db, next->run);
+            taken++;
+        } else {
+            pending->has_backlog = true;
         }
     }
     return store_end(db, why);
+}
+
+bool pending_tick(pending_runs *pending, reason *why)
+{
+    bool worked = tend_leases(pending, why);
+    pending->fetches_until_ns = pending->has_backlog ? uv_hrtime() + TICK_OVERDUE_NS : 0;
+    return worked;
 }
 
 pending_runs *pending_open(api_service *service)

@@ -9,23 +9,30 @@
 
 #include <string.h>
 
-static bool is_own(const exchange *call, const stored_run *run)
+static bool is_among_top(sql *db, const stored_run *run, int64_t top)
 {
-    const char *bearer = http_bearer(call->request);
-    sql_value ticket_hash = sql_hash(&run->ticket);
-    return exchange_has_key(call) ||
-           (bearer && run->has_ticket && secret_matches(bearer, &ticket_hash));
+    run_boards on = runs_boards(db, run);
+    for (size_t i = 0; run->ranks && top > 0 && i < on.count; i++) {
+        place entry;
+        const char *name = on.boards[i].name;
+        if (ranking_find(db, name, run->player, &entry) && place_run(&entry) == run->id &&
+            ranking_rank(db, name, &entry) <= top) {
+            return true;
+        }
+    }
+    return false;
 }
 
-/* Nobody else sees a run that is still pending, or they could hand it in themselves and be first.
- */
+/* Nobody else sees a run that is still to be judged. */
 static bool is_public(exchange *call, const stored_run *run)
 {
     board settings;
-    bool is_settled = run->verdict && strcmp(run->outcome, verdict_kind_name(VERDICT_ERROR)) != 0;
-    return is_settled && board_load(call->db, run->board, &settings) &&
-           board_shows_demos(&settings, sql_now_ms(call->db)) &&
-           !bans_include(call->db, run->player);
+    if (!run->verdict || run->refunded || !board_load(call->db, run->board, &settings) ||
+        bans_include(call->db, run->player)) {
+        return false;
+    }
+    return board_shows_demos(&settings, sql_now_ms(call->db)) ||
+           is_among_top(call->db, run, settings.public_top);
 }
 
 static bool find_visible_run(exchange *call, stored_run *run)
@@ -34,20 +41,14 @@ static bool find_visible_run(exchange *call, stored_run *run)
     if (!answer_find_run(call, run)) {
         return false;
     }
-    if (is_own(call, run) || is_public(call, run)) {
-        return true;
-    }
-    const char *message = "this run is shown only for a key or for its own ticket";
-    return call->caller->role == ROLE_TICKET
-               ? exchange_refuse(call, REASON_FORBIDDEN, "%s", message)
-               : exchange_needs_key(call, message);
+    return answer_is_own(call, run) || is_public(call, run) || answer_refuse_stranger(call);
 }
 
 void handle_get_run(exchange *call)
 {
     stored_run run;
     if (find_visible_run(call, &run)) {
-        answer_write_run(call, &run, is_own(call, &run) ? VIEW_OWN : VIEW_PUBLIC);
+        answer_write_run(call, &run, answer_is_own(call, &run) ? VIEW_OWN : VIEW_PUBLIC);
     }
 }
 
@@ -64,7 +65,8 @@ void handle_get_demo(exchange *call)
     }
     bytes upload = demos_find(call->db, run.id);
     if (!upload.data) {
-        exchange_refuse(call, REASON_GONE, "this run did not rank, and its demo has expired");
+        exchange_refuse(call, REASON_GONE, "this run %s, and its demo has expired",
+                        run.ranks ? "was beaten by its own player" : "did not rank");
         return;
     }
     call->content_type = content_types[compression_of(upload)];
@@ -99,6 +101,11 @@ static bool read_filter(exchange *call, run_filter *filter)
             return exchange_refuse(call, REASON_MALFORMED, "%s must be UTF-8", parameters[i].name);
         }
         *parameters[i].value = value;
+    }
+    const char *order = exchange_query(call, "order");
+    filter->newest_first = order && strcmp(order, "desc") == 0;
+    if (order && !filter->newest_first && strcmp(order, "asc") != 0) {
+        return exchange_refuse(call, REASON_MALFORMED, "order must be asc or desc");
     }
     return !filter->outcome || is_outcome(filter->outcome) ||
            exchange_refuse(call, REASON_MALFORMED,

@@ -42,15 +42,24 @@ static moves moves_of(const forecast *ahead)
     return (moves){(move *)(void *)ahead->moves.data, ahead->moves.size / sizeof(move)};
 }
 
-void forecast_add(forecast *ahead, const stored_run *run, const place *after)
+static void add_move(forecast *ahead, const char *board_name, const stored_run *run,
+                     const place *after)
 {
-    move added = {strdup(run->board), strdup(run->player), run->id, after != NULL,
+    move added = {strdup(board_name), strdup(run->player), run->id, after != NULL,
                   after ? *after : run->place};
     ahead->moves.failed |= !added.board || !added.player;
     buffer_append(&ahead->moves, &added, sizeof added);
     if (ahead->moves.failed) {
         free(added.board);
         free(added.player);
+    }
+}
+
+void forecast_add(forecast *ahead, sql *db, const stored_run *run, const place *after)
+{
+    run_boards on = runs_boards(db, run);
+    for (size_t i = 0; i < on.count; i++) {
+        add_move(ahead, on.boards[i].name, run, after);
     }
 }
 
@@ -187,7 +196,7 @@ static bool walk_board(walk *down, const char *board_name, reason *why)
             last = page.entries[i].place;
             if (!bsearch(&last, down->vacated, down->vacated_count, sizeof last, by_place)) {
                 merge_before(down, &last);
-                tell(down, page.entries[i].player, page.first_rank + (int64_t)i, ++down->rank);
+                tell(down, page.entries[i].player, page.entries[i].rank, ++down->rank);
             }
         }
         if (!store_end(db, why)) {

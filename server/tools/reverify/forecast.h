@@ -11,7 +11,7 @@ typedef struct forecast {
 } forecast;
 
 /* Notes that a run would be at `after`, or would not rank if that is NULL. */
-void forecast_add(forecast *ahead, const stored_run *run, const place *after);
+void forecast_add(forecast *ahead, sql *db, const stored_run *run, const place *after);
 
 /* A rank of 0 is no entry. */
 typedef void forecast_listener(void *data, const char *board_name, const char *player,

@@ -4,6 +4,7 @@
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/boards/rules.h"
+#include "server/boards/submission.h"
 #include "server/support/parallel.h"
 
 #include <string.h>
@@ -61,7 +62,11 @@ bool finding_read(bytes line, finding *out)
     if (!json_read_integer(json_member(line, "run"), 1, INT64_MAX, &out->run)) {
         return false;
     }
-    json_read_text(json_member(line, "fingerprint"), out->fingerprint, sizeof out->fingerprint);
+    out->has_fingerprints =
+        json_read_text(json_member(line, "inputs"), out->fingerprints[0], VERDICT_FINGERPRINT_SIZE);
+    json_read_text(json_member(line, "effects"), out->fingerprints[1], VERDICT_FINGERPRINT_SIZE);
+    json_read_integer(json_member(line, "excused"), 0, INT64_MAX, &out->excused_ms);
+    json_read_bool(json_member(line, "refunds"), &out->refunds);
     json_read_bool(json_member(line, "descending"), &descending);
     out->ranks = json_read_double(json_member(line, "value"), &value);
     out->place = place_of(value, descending, out->run);
@@ -75,7 +80,10 @@ static void write_finding(task *checked, const board *settings, const decision *
     buffer *line = &checked->line;
     json_begin_object(line, NULL);
     json_write_integer(line, "run", checked->run);
-    json_write_text(line, "fingerprint", decided->fingerprint);
+    json_write_text(line, "inputs", decided->fingerprints.inputs);
+    json_write_text(line, "effects", decided->fingerprints.effects);
+    json_write_integer(line, "excused", decided->excused_ms);
+    json_write_bool(line, "refunds", decided->refunds);
     if (decided->ranks) {
         json_write_double(line, "value", place_value(&decided->place));
         json_write_bool(line, "descending", settings->order == ORDER_DESCENDING);
@@ -85,14 +93,27 @@ static void write_finding(task *checked, const board *settings, const decision *
     buffer_append_text(line, "\n");
 }
 
-/* Under another version a tape plays from a new game and its digests are ignored, which would
- * redeem runs that were rightly refused. So then only those that rank are replayed. */
-static bool is_due(const reverification *work, const stored_run *run)
+/* Whether the player has sent the demo again, and that run has taken this one's place. */
+static bool was_superseded(sql *db, const stored_run *run)
 {
-    if (work->as_version) {
-        return run->ranks;
+    run_list same = runs_with_demo(db, run->board, run->player, run->demo_hash);
+    return same.count > 0 && same.runs[same.count - 1].id != run->id;
+}
+
+/* Under another version a tape plays from a new game and its digests are ignored, which would
+ * redeem runs that were rightly refused. So then only those that rank, or once did, are replayed. A
+ * run that is pending is the service's to judge. */
+static bool is_due(sql *db, const reverification *work, const stored_run *run)
+{
+    if (!run->verdict) {
+        return false;
     }
-    return run->verdict && strcmp(run->outcome, verdict_kind_name(VERDICT_ERROR)) != 0;
+    if (work->as_version) {
+        char version[DEMO_NAME_SIZE];
+        run_read_version(run, version);
+        return run->ranks || run->lost_rank || version[0] != '\0';
+    }
+    return !run->refunded || (submission_can_reopen(db, run) && !was_superseded(db, run));
 }
 
 static bool gather(task *checked, replay_input *out)
@@ -101,11 +122,10 @@ static bool gather(task *checked, replay_input *out)
     sql *db = store_read(work->store);
     stored_run run;
     bytes upload = {0};
-    if (runs_find(db, checked->run, &run) && is_due(work, &run) &&
+    if (runs_find(db, checked->run, &run) && is_due(db, work, &run) &&
         board_load(db, run.board, &out->settings)) {
         upload = demos_find(db, run.id);
-        json_read_text(json_member(bytes_of(run.verdict), "asVersion"), out->version,
-                       sizeof out->version);
+        run_read_version(&run, out->version);
     }
     if (upload.data) {
         buffer_append(&out->upload, upload.data, upload.size);
@@ -131,10 +151,11 @@ static void compare(task *checked, const board *settings, verdict *replayed)
     sql *db = store_read(checked->work->store);
     stored_run run;
     buffer json = {0};
-    if (runs_find(db, checked->run, &run)) {
+    if (runs_find(db, checked->run, &run) && run.verdict) {
         excuse_our_settings(&run, replayed);
         decision decided = rules_apply(db, settings, &run, replayed, &json);
-        if (!sql_failed(db) &&
+        bool is_still_error = run_ended_in_error(&run) && replayed->kind == VERDICT_ERROR;
+        if (!sql_failed(db) && !is_still_error &&
             finding_differs(&(finding){.verdict = bytes_of(decided.verdict)}, &run)) {
             write_finding(checked, settings, &decided);
         }
@@ -150,7 +171,8 @@ static void check_run(void *context, void *job)
     replay_input held = {0};
     checked->was_replayed = gather(checked, &held);
     if (checked->was_replayed) {
-        verify_options options = {held.settings.game, checked->work->as_version};
+        verify_options options = {held.settings.game, checked->work->as_version,
+                                  .fingerprints = true};
         if (!options.as_version && held.version[0]) {
             options.as_version = held.version;
         }

@@ -25,7 +25,10 @@ typedef struct finding {
     int64_t run;
     bytes verdict; /* JSON */
     bool is_error;
-    char fingerprint[VERDICT_HASH_SIZE];
+    char fingerprints[VERDICT_FINGERPRINTS][VERDICT_FINGERPRINT_SIZE];
+    bool has_fingerprints; /* not in a progress file of release 1.0.0 */
+    int64_t excused_ms;
+    bool refunds;
     bool ranks;
     place place;
 } finding;

@@ -64,7 +64,7 @@ export default (database) =>
           }
         }
       }
-      assert.equal(checked, 7);
+      assert.ok(checked >= 13);
     });
 
     test('tickets and runs need a key, but a guest board gives anyone a ticket', async () => {

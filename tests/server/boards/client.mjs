@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { root, startService } from '../../support/runproof.mjs';
+import { root, startService, temporaryFolder, writeFile } from '../../support/runproof.mjs';
 import { checkResponse } from './contract.mjs';
 import { hash, play } from './games/tally/tally.mjs';
 
@@ -36,6 +36,17 @@ export function demoOf({ score = 1, steps = 2, seed = 1, end = 'complete', ...op
   );
 }
 
+/** As demoOf, with enough play to be told from any other run. It takes 0.12 s to play. */
+export function distinctiveDemo(options = {}) {
+  const demo = demoOf({ steps: 12, ...options });
+  const frames = demo.tape.frames.map((frame, step) =>
+    step === 0
+      ? frame
+      : { add: step === 11 ? 0 : (step % 2 ? -1 : 1) * (demoCount / 1024), ...frame },
+  );
+  return withTape(demo, { ...demo.tape, frames });
+}
+
 /** The demo with another tape, and the digests that go with that. */
 export function withTape(demo, tape) {
   const steps = tape.frames.length;
@@ -57,6 +68,9 @@ export async function eventually(probe) {
     assert.ok(Date.now() < deadline, `this never came true: ${probe}`);
   }
 }
+
+/** A file that stalls or crashes tally's replay of a demo that names it, until it is removed. */
+export const newFlag = () => writeFile(join(temporaryFolder(), 'flag'), '');
 
 export function assertRefused({ status, body }, expectedStatus, code) {
   assert.deepEqual([status, body.code], [expectedStatus, code], JSON.stringify(body));
@@ -131,8 +145,13 @@ export class Client {
 
   /** `sender` is a player's name, for whom the admin key vouches, or a ticket. */
   submit(board, sender, body) {
+    return this.submitTo(`/v1/boards/${board}`, sender, body);
+  }
+
+  /** As submit, to the board or the series at that path. */
+  submitTo(path, sender, body) {
     const query = sender.ticket ? '' : `?player=${encodeURIComponent(sender)}`;
-    return this.call('POST', `/v1/boards/${board}/runs${query}`, { key: sender.ticket, body });
+    return this.call('POST', `${path}/runs${query}`, { key: sender.ticket, body });
   }
 
   /** Submits demoOf(options), which must rank, and resolves to the answer's body. */

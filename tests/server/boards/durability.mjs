@@ -3,16 +3,14 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { metric } from '../../support/http.mjs';
-import { run, temporaryFolder, writeFile } from '../../support/runproof.mjs';
-import { ADMIN_KEY, Client, assertRefused, demoOf, eventually } from './client.mjs';
+import { run, temporaryFolder } from '../../support/runproof.mjs';
+import { ADMIN_KEY, Client, assertRefused, demoOf, eventually, newFlag } from './client.mjs';
 
-const newFlag = () => writeFile(join(temporaryFolder(), 'flag'), '');
 const IMPATIENT = ['--answer-wait', 0, '--lease', 1];
 
 export default (database) =>
@@ -144,7 +142,7 @@ export default (database) =>
         await sleep(5);
         const { status, body } = await api.submit(board, sender, demo);
         assert.equal(status, 201, JSON.stringify(body));
-        assert.equal(body.receivedAt === failure.body.receivedAt, sender === ticket);
+        assert.deepEqual([body.id, body.receivedAt], [failure.body.id, failure.body.receivedAt]);
       }
     });
 

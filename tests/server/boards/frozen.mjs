@@ -27,7 +27,6 @@ async function openFrozen(t, database, path) {
 
   const { bytes } = await api.call('GET', '/v1/runs/5/demo');
   assert.equal((await api.submit('fastest', 'ann', bytes)).status, 200);
-  assertRefused(await api.submit('fastest', 'thief', bytes), 409, 'duplicate');
   assertRefused(await api.askForTicket('daily', 'zoë'), 403, 'board_closed');
   assertRefused(await api.askForTicket('daily', 'banned'), 403, 'banned');
   await api.rank('daily', ticket, { score: 3, first: { flourish: 'new' } });

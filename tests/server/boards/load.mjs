@@ -85,7 +85,12 @@ export async function killUnderLoad(t, location, { replicaCount, kills }) {
       .filter(({ board }) => board === name)
       .sort((left, right) => right.value - left.value || left.run - right.run)
       .map(({ player, value, run }, index) => ({ rank: index + 1, player, value, run }));
-    assert.deepEqual(await api.all(`/v1/boards/${name}?limit=50`, 'entries'), expected);
+    assert.deepEqual(
+      (await api.all(`/v1/boards/${name}?limit=50`, 'entries')).map(
+        ({ rank, player, value, run }) => ({ rank, player, value, run }),
+      ),
+      expected,
+    );
   }
   followed.push(...(await api.events(followed.at(-1)?.id)));
   assert.deepEqual(followed.map(({ run }) => run).sort(), [...acknowledged.keys()].sort());

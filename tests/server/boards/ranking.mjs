@@ -21,7 +21,9 @@ export default (database) =>
       assert.equal(typeof body.inputChangesPerSecond, 'number');
       assert.deepEqual(await api.get(headers.get('location'), { key: ticket.ticket }), body);
       const { entries, next } = await api.get(`/v1/boards/${board}`, { key: null });
-      assert.deepEqual(entries, [{ rank: 1, player: 'ann', value: 3, run: body.id }]);
+      assert.deepEqual(entries, [
+        { rank: 1, player: 'ann', value: 3, run: body.id, receivedAt: body.receivedAt },
+      ]);
       assert.equal(next, null);
     });
 

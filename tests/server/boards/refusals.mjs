@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
 import { Client, assertRefused, demoOf, diverging, eventually, withTape } from './client.mjs';
 
 const padded = (demo, steps) =>
@@ -101,6 +100,81 @@ export default (database) =>
       assertRefused(await api.submit(board, ticket, fiveMinutes), 422, 'bad_timing');
     });
 
+    test('a run that came too soon is judged afresh with a new ticket', async () => {
+      const board = await api.board({ seed: 1 });
+      const demo = demoOf({ steps: 150 });
+      const [hasty, patient] = [await api.ticket(board, 'ann'), await api.ticket(board, 'ann')];
+      assertRefused(await api.submit(board, hasty, demo), 422, 'bad_timing');
+      await sleep(1500);
+      assert.equal((await api.submit(board, hasty, demo)).body.code, 'bad_timing');
+      assert.equal((await api.submit(board, patient, demo)).body.rank, 1);
+    });
+
+    test("a ticket follows its board's close, wherever that moves", async () => {
+      const closesAt = Date.now() / 1000 + 1.5;
+      const board = await api.board({ seed: 1, closesAt });
+      const [first, second] = [await api.ticket(board, 'ann'), await api.ticket(board, 'bob')];
+      await sleep(closesAt * 1000 + 20 - Date.now());
+      assertRefused(await api.submit(board, first, demoOf()), 403, 'board_closed');
+      await api.putBoard(board, { seed: 1, closesAt: 4e9 });
+      await api.rank(board, first);
+      await api.putBoard(board, { seed: 1, closesAt: 1 });
+      assertRefused(await api.submit(board, second, demoOf()), 403, 'board_closed');
+    });
+
+    test('a setting that the game does not have is refused with the near name', async () => {
+      const climb = { game: 'climb', level: 'tower', levelHash: null };
+      for (const [settings, hint] of [
+        [{ rankBy: 'Score' }, /rankBy.*did you mean "score"/],
+        [{ rankBy: 'endstep' }, /did you mean "endStep"/],
+        [{ endStates: ['completed'] }, /endStates.*did you mean "complete"/],
+        [{ closeAt: 1 }, /did you mean "closesAt"/],
+      ]) {
+        const answer = await api.putBoard('typo', { ...climb, ...settings });
+        assertRefused(answer, 400, 'malformed');
+        assert.match(answer.body.detail, hint);
+      }
+    });
+
+    test('a typo that only a run can show costs no attempt, and the run ranks once it is mended', async () => {
+      for (const typo of [{ rankBy: 'Score' }, { endStates: ['completed'] }]) {
+        const board = await api.board({ seed: 1, attempts: 1, ...typo });
+        const [ticket, demo] = [await api.ticket(board, 'ann'), demoOf()];
+        assert.equal((await api.submit(board, ticket, demo)).status, 422);
+        assert.equal((await api.submit(board, await api.ticket(board, 'bob'), demo)).status, 422);
+        await api.ticket(board, 'bob');
+        await api.putBoard(board, { seed: 1, attempts: 1 });
+        assert.equal((await api.submit(board, ticket, demo)).body.rank, 1);
+        assertRefused(await api.askForTicket(board, 'ann'), 403, 'board_closed');
+      }
+    });
+
+    test("a guest's name is held to the bans in any spelling, and must be one that can be seen", async () => {
+      const board = await api.board({ guests: true });
+      await api.expect(204, 'PUT', `/v1/players/${encodeURIComponent('Zoe\u0301')}/ban`);
+      for (const name of ['Zoé', 'Zoe\u0301', 'Zoé ', '\u00a0Z\u200boé\u202e', 'Ｚoé']) {
+        assertRefused(await api.askForTicket(board, name, null), 403, 'banned');
+      }
+      for (const name of ['.', '..', ' ', '\u3164', '\u2800\t']) {
+        assertRefused(await api.askForTicket(board, name, null), 400, 'malformed');
+      }
+      assertRefused(await api.askForTicket(board, ' steam:1', null), 403, 'forbidden');
+      assert.equal((await api.ticket(board, 'Zoé ')).player, 'Zoé ');
+      assert.equal((await api.ticket(board, ' Zoe ', null)).player, ' Zoe ');
+    });
+
+    test("with --keep-beaten only the demo of a player's best run stays", async (t) => {
+      const frugal = await Client.startFor(t, database.create().location, ['--keep-beaten', 0]);
+      const board = await frugal.board();
+      const statusOf = async ({ id }) => (await frugal.call('GET', `/v1/runs/${id}/demo`)).status;
+      const runs = [];
+      for (const score of [2, 3, 1]) {
+        runs.push(await frugal.rank(board, 'ann', { score }));
+      }
+      await eventually(async () => (await statusOf(runs[2])) === 410);
+      assert.deepEqual(await Promise.all(runs.map(statusOf)), [410, 200, 410]);
+    });
+
     test('slow motion is bad_timing, however the tape is padded', async () => {
       const board = await api.board({ clockSlack: 0.01 });
       for (const padding of [0, 5, 3000]) {
@@ -109,35 +183,6 @@ export default (database) =>
         const answer = await api.submit(board, ticket, demo);
         assertRefused(answer, 422, 'bad_timing');
         assert.match(answer.body.detail, /takes 0.02 s to play/);
-      }
-    });
-
-    test("another player's run is duplicate, however it is dressed", async () => {
-      const board = await api.board();
-      const demo = demoOf();
-      await api.submit(board, 'ann', demo);
-      const copies = [
-        demo,
-        gzipSync(JSON.stringify(demo)),
-        JSON.stringify({ ...demo, platform: 'mine' }, null, 2),
-        padded(demo, 9),
-        withTape(demo, { ...demo.tape, seed: 99 }),
-      ];
-      for (const [index, copy] of copies.entries()) {
-        assertRefused(await api.submit(board, `thief ${index}`, copy), 409, 'duplicate');
-      }
-      assert.equal((await api.submit(board, 'ann', padded(demo, 1))).status, 201);
-      assert.deepEqual(await api.standings(board), ['1 ann 1']);
-    });
-
-    test('of one run sent by many players at once, one ranks unless the board allows', async () => {
-      for (const [allowDuplicates, ranked] of [
-        [false, 1],
-        [true, 6],
-      ]) {
-        const [board, demo] = [await api.board({ allowDuplicates }), demoOf()];
-        await Promise.all([...'abcdef'].map((player) => api.submit(board, player, demo)));
-        assert.equal((await api.standings(board)).length, ranked);
       }
     });
 

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { readJson, run, runJson, temporaryFolder, writeFile } from '../../support/runproof.mjs';
-import { Client, demoOf, diverging, games } from './client.mjs';
+import { Client, demoOf, distinctiveDemo, diverging, eventually, games } from './client.mjs';
 
 const summarise = (lines) =>
   lines.map(({ type, player, before: was, after: now }) =>
@@ -90,7 +90,7 @@ export default (database) =>
     });
 
     test('a copy stays a duplicate after its original is erased', async () => {
-      const [board, demo] = [await api.board(), demoOf()];
+      const [board, demo] = [await api.board(), distinctiveDemo()];
       await api.submit(board, 'leaver', demo);
       assert.equal((await api.submit(board, 'thief', demo)).body.code, 'duplicate');
       await api.expect(204, 'DELETE', '/v1/players/leaver');
@@ -103,7 +103,7 @@ export default (database) =>
     });
 
     test('of two copies that a new rule admits, only the first ranks', async () => {
-      const [board, demo] = [await api.board(), demoOf({ end: 'dead' })];
+      const [board, demo] = [await api.board(), distinctiveDemo({ end: 'dead' })];
       await api.submit(board, 'ann', demo);
       await api.submit(board, 'thief', demo);
       await api.putBoard(board, { endStates: ['dead'] });
@@ -131,6 +131,32 @@ export default (database) =>
       ]);
       assert.ok(summarise(reverify(board, '--apply').lines).includes('rank ann null 1'));
       assert.deepEqual(await api.standings(board), standings);
+    });
+
+    test('a version that refuses every run can be applied, and undone', async (t) => {
+      const own = database.create();
+      const forgetful = await Client.startFor(t, own.location, ['--keep-unranked', 0]);
+      const board = await forgetful.board();
+      await forgetful.rank(board, 'ann', { score: 3, first: { oldInput: true } });
+      const under = (version) =>
+        run([
+          'reverify',
+          '--store',
+          own.location,
+          '--games',
+          games,
+          '--as-version',
+          version,
+          '--apply',
+        ]).stderr;
+      assert.match(under(2), /changed: 1 runs/);
+      assert.deepEqual(await forgetful.standings(board), []);
+      const { id } = (await forgetful.submit(board, 'bob', diverging(demoOf()))).body;
+      await eventually(
+        async () => (await forgetful.call('GET', `/v1/runs/${id}/demo`)).status === 410,
+      );
+      assert.match(under(1), /1 replayed; changed: 1 runs/);
+      assert.deepEqual(await forgetful.standings(board), ['1 ann 3']);
     });
 
     test('a crash, a missing game or a missing version removes no rank', async () => {

@@ -63,7 +63,7 @@ static void check_board(sql *db, const twin_entry *players)
             int first = i - PAGE / 2 > count - PAGE ? count - PAGE : i - PAGE / 2;
             first = first < 0 ? 0 : first;
             ranking_page page = ranking_around(db, "b", &at, PAGE);
-            assert_int_equal(page.first_rank, first + 1);
+            assert_int_equal(page.entries[0].rank, first + 1);
             assert_int_equal(page.has_more, first + PAGE < count);
             assert_string_equal(page.entries[i - first].player, sorted[i].player);
         }
