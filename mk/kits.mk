@@ -1,9 +1,33 @@
 # The JavaScript and C# kits: their linters and their slow tests.
 
-LINTS += lint-js-kit
+LINTS += lint-js-kit lint-csharp
 KIT_TSC := npx tsc --noEmit --strict --checkJs --target es2022 --module nodenext --types node
+CSHARP_FILES = $(filter %.cs,$(FILES))
+CSHARP_TESTED := $(wildcard kits/csharp/Runtime/*.cs tests/kits/csharp/*.cs)
+CSHARP_PROGRAMS := $(BUILD)/csharp/probe.exe $(BUILD)/csharp/dotnet/probe.dll
+# Begins a recipe that runs "$$dotnet", and ends it at once if there is none.
+WITH_DOTNET := set -e; dotnet=$$(scripts/dotnet); [ -n "$$dotnet" ] || exit 0
+DOTNET_BUILD := build -c Release --nologo -v quiet --disable-build-servers --artifacts-path $(BUILD)/csharp
+export DOTNET_CLI_TELEMETRY_OPTOUT := 1
+export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1
 
-.PHONY: lint-js-kit
+$(BUILD)/csharp/probe.exe: $(CSHARP_TESTED)
+	@scripts/need csharp
+	@mkdir -p $(@D)
+	mcs -warnaserror -checked -optimize -out:$@ $^
+
+$(BUILD)/csharp/dotnet/probe.dll: tests/kits/csharp/probe.csproj $(CSHARP_TESTED) \
+    $(wildcard kits/csharp/starter/*.cs examples/csharp/*.cs)
+	@$(WITH_DOTNET); "$$dotnet" $(DOTNET_BUILD) $< -o $(@D)
+
+.PHONY: kits-test lint-js-kit lint-csharp format-csharp
+
+kits-test: ## Test the C# kit on Mono and .NET, and the JavaScript kit as a package and in a browser
+	@scripts/need build test csharp
+	@$(MAKE) -j$(JOBS) e2e-programs $(CSHARP_PROGRAMS)
+	@node --test tests/kits/csharp.slow.mjs tests/kits/js_package.slow.mjs
+
+slow-csharp: $(CSHARP_PROGRAMS)
 
 # The starter imports the kit from where `runproof init` puts it.
 lint-js-kit: node_modules/.package-lock.json
@@ -12,3 +36,13 @@ lint-js-kit: node_modules/.package-lock.json
 	cp -R kits/js/starter/. $$game; cp -R kits/js/src kits/js/package.json $$game/runproof; \
 	npx prettier --check --log-level warn kits/js/src/*.d.ts; \
 	$(KIT_TSC) kits/js/src/*.js $$game/*.js
+
+# The kit's own project also asks for a comment on all that is public.
+lint-csharp:
+	@[ -n "$(CSHARP_FILES)" ] || exit 0; $(WITH_DOTNET); \
+	"$$dotnet" format whitespace --folder --verify-no-changes --include $(CSHARP_FILES); \
+	"$$dotnet" $(DOTNET_BUILD) -warnaserror kits/csharp/Runproof.csproj; \
+	$(MAKE) $(BUILD)/csharp/dotnet/probe.dll
+
+format-csharp:
+	@$(WITH_DOTNET); "$$dotnet" format whitespace --folder --include $(CSHARP_FILES)

@@ -1,8 +1,12 @@
 // A stand-in for the service on loopback, which answers from a script, and the scripts that every
 // kit's board client must get through.
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { temporaryFolder } from '../support/runproof.mjs';
+import { vectors } from './vectors.mjs';
 
 /**
  * Answers each request with the next of `script`: [status, body, headers], or "drop" to close the
@@ -38,7 +42,10 @@ const diverged = { id: 'r', verdict: 'diverged', divergence: { step: 2 } };
 const explained = { ...diverged, divergence: { step: 2, fields: [] } };
 const refusal = { id: 'r', verdict: 'rejected', reason: { code: 'duplicate', message: 'a copy' } };
 
-/** Each has `exchanges` of a request's line and its answer, and members of the final `answer`. */
+/**
+ * Each has `exchanges` of a request's line and its answer, members of the final `answer`, and
+ * perhaps the least and most seconds of its `waits`.
+ */
 export const DELIVERIES = {
   'outlasts an outage, a proxy and a log-in page': {
     exchanges: [
@@ -50,6 +57,14 @@ export const DELIVERIES = {
       [408, { code: 'timeout' }],
       [201, verified],
     ].map((answer) => [SUBMIT, answer]),
+    waits: [
+      [0.5, 1],
+      [1, 2],
+      [10, 10],
+      [4, 8],
+      [5, 10],
+      [5, 10],
+    ],
     answer: verified,
   },
   'polls a pending run': {
@@ -91,6 +106,33 @@ export const DELIVERIES = {
     answer: diverged,
   },
 };
+
+/**
+ * Plays one of DELIVERIES. `submit(url, folder)` sends the second run of the vectors to the board
+ * "b" with the ticket "t", and resolves to {answer, waits}.
+ */
+export async function assertDelivered(t, { exchanges, answer, waits = [] }, submit) {
+  const { url, requests } = await scriptedService(
+    t,
+    exchanges.map(([, reply]) => reply),
+  );
+  const folder = temporaryFolder();
+  const found = await submit(url, folder);
+  assert.deepEqual(found.answer, { ...found.answer, ...answer });
+  assert.deepEqual(
+    requests.map(({ line }) => line),
+    exchanges.map(([line]) => line),
+  );
+  const { demo, states } = vectors.runs[1];
+  for (const { line, bearer, body } of requests) {
+    const expected = { POST: demo, PUT: states[2], GET: '' }[line.split(' ')[0]];
+    assert.deepEqual([bearer, body && JSON.parse(body)], ['t', expected]);
+  }
+  waits.forEach(([least, most], i) =>
+    assert.ok(found.waits[i] >= least && found.waits[i] <= most, String(found.waits)),
+  );
+  assert.deepEqual(readdirSync(folder), []);
+}
 
 /** Signing in, a series' ticket and run, friends, a ghost, renaming and erasure: [line, bearer, answer]. */
 export const ACCOUNT_EXCHANGES = [

@@ -1,11 +1,10 @@
 // kits/js: the board client, against a scripted stand-in.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { boardClient, fileStorage, record } from '../../kits/js/src/node.js';
 import { temporaryFolder, writeFile } from '../support/runproof.mjs';
-import { ACCOUNT_EXCHANGES, DELIVERIES, scriptedService } from './board_mock.mjs';
+import { ACCOUNT_EXCHANGES, assertDelivered, DELIVERIES, scriptedService } from './board_mock.mjs';
 import { play, probe } from './js/probe.js';
 import { bytesOf, vectors } from './vectors.mjs';
 
@@ -17,7 +16,7 @@ const recorded = (options) =>
 
 function clientOf(url, folder = temporaryFolder(), more = {}) {
   const waits = [];
-  const sleep = async (milliseconds) => void waits.push(milliseconds);
+  const sleep = async (milliseconds) => void waits.push(milliseconds / 1000);
   return {
     client: boardClient({ url, storage: fileStorage(folder), sleep, ...more }),
     waits,
@@ -25,48 +24,13 @@ function clientOf(url, folder = temporaryFolder(), more = {}) {
   };
 }
 
-for (const [name, { exchanges, answer }] of Object.entries(DELIVERIES)) {
-  test(`the client ${name}`, async (t) => {
-    const { url, requests } = await scriptedService(
-      t,
-      exchanges.map(([, reply]) => reply),
-    );
-    const { client, folder } = clientOf(url);
-    const found = await client.submit(ticket, recorded());
-    assert.deepEqual(found, { ...found, ...answer });
-    assert.deepEqual(
-      requests.map(({ line }) => line),
-      exchanges.map(([line]) => line),
-    );
-    for (const { line, bearer, body } of requests) {
-      const expected = { POST: playing.demo, PUT: playing.states[2], GET: '' }[line.split(' ')[0]];
-      assert.deepEqual([bearer, body && JSON.parse(body)], ['t', expected]);
-    }
-    assert.deepEqual(readdirSync(folder), []);
-  });
+for (const [name, delivery] of Object.entries(DELIVERIES)) {
+  test(`the client ${name}`, (t) =>
+    assertDelivered(t, delivery, async (url, folder) => {
+      const { client, waits } = clientOf(url, folder);
+      return { answer: await client.submit(ticket, recorded()), waits };
+    }));
 }
-
-test('waits double from 1 s, heed Retry-After, and never pass 10 s', async (t) => {
-  const busy = (seconds) => [503, { code: 'busy' }, { 'retry-after': seconds }];
-  const { url } = await scriptedService(t, [
-    ...['0', '5', '0', '9999', '0', '0'].map(busy),
-    verified,
-  ]);
-  const { client, waits } = clientOf(url);
-  await client.submit(ticket, recorded());
-  const bounds = [
-    [0.5, 1],
-    [5, 5],
-    [2, 4],
-    [10, 10],
-    [5, 10],
-    [5, 10],
-  ];
-  assert.ok(
-    bounds.every(([least, most], i) => waits[i] >= least * 1000 && waits[i] <= most * 1000),
-    String(waits),
-  );
-});
 
 test('an unsent run outlives the program with its ticket, beside a damaged record', async (t) => {
   const diverged = { id: 'r', verdict: 'diverged', divergence: { step: 2 } };
