@@ -3,7 +3,8 @@
 LINTS += lint-js-kit lint-csharp
 KIT_TSC := npx tsc --noEmit --strict --checkJs --target es2022 --module nodenext --types node
 CSHARP_FILES = $(filter %.cs,$(FILES))
-CSHARP_TESTED := $(wildcard kits/csharp/Runtime/*.cs tests/kits/csharp/*.cs)
+CSHARP_KIT := $(wildcard kits/csharp/Runtime/*.cs)
+CSHARP_TESTED := $(CSHARP_KIT) $(wildcard tests/kits/csharp/*.cs)
 CSHARP_PROGRAMS := $(BUILD)/csharp/probe.exe $(BUILD)/csharp/dotnet/probe.dll
 # Begins a recipe that runs "$$dotnet", and ends it at once if there is none.
 WITH_DOTNET := set -e; dotnet=$$(scripts/dotnet); [ -n "$$dotnet" ] || exit 0
@@ -11,19 +12,25 @@ DOTNET_BUILD := build -c Release --nologo -v quiet --disable-build-servers --art
 export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1
 
+$(BUILD)/csharp/probe.exe: MCS_FLAGS := -checked
 $(BUILD)/csharp/probe.exe: $(CSHARP_TESTED)
+$(BUILD)/csharp/digest.exe: $(CSHARP_KIT) tests/bench/csharp/DigestBench.cs
+$(BUILD)/csharp/probe.exe $(BUILD)/csharp/digest.exe:
 	@scripts/need csharp
 	@mkdir -p $(@D)
-	mcs -warnaserror -checked -optimize -out:$@ $^
+	@mcs -warnaserror -optimize $(MCS_FLAGS) -out:$@ $^
 
 $(BUILD)/csharp/dotnet/probe.dll: tests/kits/csharp/probe.csproj $(CSHARP_TESTED) \
-    $(wildcard kits/csharp/starter/*.cs examples/csharp/*.cs)
-	@$(WITH_DOTNET); "$$dotnet" $(DOTNET_BUILD) $< -o $(@D)
+    $(wildcard kits/csharp/starter/*.cs examples/csharp/*.cs tests/bench/csharp/*.cs)
+$(BUILD)/csharp/bench/digest.dll: tests/bench/csharp/digest.csproj $(CSHARP_KIT) \
+    tests/bench/csharp/DigestBench.cs
+$(BUILD)/csharp/dotnet/probe.dll $(BUILD)/csharp/bench/digest.dll:
+	@$(WITH_DOTNET); "$$dotnet" $(DOTNET_BUILD) $(filter %.csproj,$^) -o $(@D)
 
 .PHONY: kits-test lint-js-kit lint-csharp format-csharp
 
 kits-test: ## Test the C# kit on Mono and .NET, and the JavaScript kit as a package and in a browser
-	@scripts/need build test csharp
+	@scripts/need build test csharp browser
 	@$(MAKE) -j$(JOBS) e2e-programs $(CSHARP_PROGRAMS)
 	@node --test tests/kits/csharp.slow.mjs tests/kits/js_package.slow.mjs
 
