@@ -230,9 +230,15 @@ namespace Runproof
         internal async Task<Reply> Send(string method, string path, string bearer, byte[] body,
             CancellationToken cancel, TimeSpan more, bool isDownload = false)
         {
-            var request = new BoardRequest { Method = method, Url = url + path, Authorization = bearer == null
+            var request = new BoardRequest
+            {
+                Method = method,
+                Url = url + path,
+                Authorization = bearer == null
                 ? null
-                : "Bearer " + bearer, Body = body };
+                : "Bearer " + bearer,
+                Body = body
+            };
             using (CancellationTokenSource attempt = CancellationTokenSource.CreateLinkedTokenSource(cancel))
             {
                 attempt.CancelAfter(Silence + more);

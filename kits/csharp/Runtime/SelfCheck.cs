@@ -91,9 +91,14 @@ namespace Runproof
             {
                 return null;
             }
-            return new Parting { Step = step, Live = JsonValue.NewObject()
-                .Set("result", live), Found = JsonValue.NewObject()
-                .Set("result", found) };
+            return new Parting
+            {
+                Step = step,
+                Live = JsonValue.NewObject()
+                .Set("result", live),
+                Found = JsonValue.NewObject()
+                .Set("result", found)
+            };
         }
     }
 }

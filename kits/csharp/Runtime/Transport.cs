@@ -104,9 +104,9 @@ namespace Runproof
         public static async Task<BoardResponse> Send(BoardRequest request, CancellationToken cancel)
         {
             // HttpClient would need a reference that Mono's compiler does not have by default.
-    #if NET6_0_OR_GREATER
-    #pragma warning disable SYSLIB0014
-    #endif
+#if NET6_0_OR_GREATER
+#pragma warning disable SYSLIB0014
+#endif
             HttpWebRequest http = WebRequest.CreateHttp(request.Url);
             http.Method = request.Method;
             http.ServicePoint.Expect100Continue = false;
