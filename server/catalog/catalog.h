@@ -35,6 +35,7 @@ typedef struct catalog_sources {
     const char *const *folders; /* ends with NULL */
     const char *program;        /* the runproof binary, which runs the built-in games */
     bool no_builtin;            /* leaves out each built-in game that no folder names */
+    const char *level_file;     /* one more file that confined runners may read, or NULL */
 } catalog_sources;
 
 /* The games in the folders, and the built-in ones. Returns NULL with `why`. */
@@ -58,8 +59,10 @@ bool pattern_matches(const char *pattern, const char *path);
  * way cannot be read, or runs on its levels would be blamed as `unknown_level`. */
 bool add_level_files(path_list *levels, const char *folder, const char *pattern, reason *why);
 
-/* Fills `spec->readable` for a confined runner of the game. `more` is game.json's "readable". */
-bool catalog_list_readable(const catalog_game *game, runner_spec *spec, bytes more, reason *why);
+/* Fills `spec->readable` for a confined runner of the game. `more` is game.json's "readable",
+ * and `level_file` is as in catalog_sources. */
+bool catalog_list_readable(const catalog_game *game, runner_spec *spec, bytes more,
+                           const char *level_file, reason *why);
 
 /* Refuses if any confined runner may read the file at `path`, which need not exist yet. */
 bool catalog_check_private(const catalog *games, const char *path, reason *why);

@@ -127,8 +127,9 @@ static bool choose_latest(catalog_game *game, const game_file *file, reason *why
     const builtin_game *builtin = builtin_find(game->name);
     if (game->versions == NULL) {
         return refuse(why, REASON_MALFORMED,
-                      "%s/game.json: runners: missing; give a command for each version",
-                      game->folder);
+                      "%s/game.json: runners: missing; \"%s\" is not built in, so give a command "
+                      "for each version",
+                      game->folder, game->name);
     }
     const char *latest = file->latest;
     if (latest[0] == '\0' && builtin != NULL) {
@@ -166,7 +167,8 @@ static bool add_game(const loader *load, const char *name, const char *folder,
         return false;
     }
     for (catalog_version *each = game->versions; each != NULL && file->confine; each = each->next) {
-        if (!catalog_list_readable(game, &each->runner, file->readable, load->why)) {
+        if (!catalog_list_readable(game, &each->runner, file->readable, load->sources->level_file,
+                                   load->why)) {
             return false;
         }
     }

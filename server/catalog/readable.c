@@ -179,12 +179,16 @@ static void add_command(path_list *readable, const runner_spec *spec)
     }
 }
 
-bool catalog_list_readable(const catalog_game *game, runner_spec *spec, bytes more, reason *why)
+bool catalog_list_readable(const catalog_game *game, runner_spec *spec, bytes more,
+                           const char *level_file, reason *why)
 {
     path_list *readable = &spec->readable;
     add(readable, spec->folder, ".");
     add_system(readable);
     add_command(readable, spec);
+    if (level_file != NULL && !path_is_folder(level_file)) {
+        add(readable, ".", level_file);
+    }
 
     path_list asked = {0};
     add_strings(&asked, more);

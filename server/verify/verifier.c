@@ -51,7 +51,8 @@ verifier_settings verifier_default_settings(void)
 
 catalog *catalog_load(const verifier_settings *settings, reason *why)
 {
-    catalog_sources sources = {settings->folders, settings->program, settings->no_builtin};
+    catalog_sources sources = {settings->folders, settings->program, settings->no_builtin,
+                               settings->level_file};
     return catalog_read(&sources, why);
 }
 

@@ -18,9 +18,10 @@ enum {
 /* The text is borrowed, and must outlive the verifier. */
 typedef struct verifier_settings {
     const char *folders[VERIFIER_MAX_FOLDERS + 1]; /* catalogs beside the built-in games */
-    const char *game;    /* for demos that name none; NULL places them by their level hash */
-    const char *program; /* the runproof binary, which runs the built-in games */
-    bool no_builtin;     /* leaves out each built-in game that no folder names */
+    const char *game;       /* for demos that name none; NULL places them by their level hash */
+    const char *program;    /* the runproof binary, which runs the built-in games */
+    bool no_builtin;        /* leaves out each built-in game that no folder names */
+    const char *level_file; /* a file outside the catalog that confined runners may read, or NULL */
     demo_limits limits;
     size_t memory_size; /* for all uploads and decoding in flight */
     int jobs;           /* how many threads will verify at once */
