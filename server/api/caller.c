@@ -25,7 +25,7 @@ static void read_ticket(sql *db, const char *token, api_caller *caller)
     if (ticket_find(db, token, &held) && held.state != TICKET_SPENT &&
         sql_now_ms(db) < held.expires_at_ms) {
         caller->role = ROLE_TICKET;
-        caller->vouched = true;
+        caller->vouched = held.vouched;
         (void)snprintf(caller->player, sizeof caller->player, "%s", held.player);
     }
 }

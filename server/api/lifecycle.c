@@ -143,14 +143,11 @@ static void warm(void *data)
 static void reload(void *data)
 {
     lifecycle *life = data;
-    reason why = {0};
+    buffer unread = {0}; /* the log says what happened */
 
     life->reload_queued = false;
-    if (verifier_reload(life->service->verifier, &why)) {
-        log_message(LOG_INFO, "reloaded the catalog");
-    } else {
-        log_message(LOG_ERROR, "kept the old catalog: %s", why.message);
-    }
+    service_reload(life->service, &unread);
+    buffer_free(&unread);
 }
 
 static void on_signal(uv_signal_t *handle, int number)

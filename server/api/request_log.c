@@ -2,9 +2,12 @@
 #include "server/api/request.h"
 
 #include "proto/json/write.h"
+#include "server/api/boards/start.h"
 #include "server/api/metrics.h"
+#include "server/boards/tickets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LOGGED_PATH_LIMIT = 256,
@@ -69,6 +72,26 @@ static void log_request(const http_request *request)
     queue_line(service_of(request), &line);
 }
 
+/* An honest player sends such an upload again, and the boards decide whether the delay is excused.
+ */
+static void report_if_turned_away(http_request *request)
+{
+    const api_route *route = state_of(request)->route;
+    const char *bearer = http_bearer(request);
+    int status = request->sent_status;
+
+    if (status != STATUS_TOO_MANY_REQUESTS && status < STATUS_SERVER_ERROR) {
+        return;
+    }
+    if (route == NULL || !route->takes_runs || service_of(request)->store == NULL) {
+        return;
+    }
+    if (bearer != NULL && strncmp(bearer, TICKET_PREFIX, strlen(TICKET_PREFIX)) == 0) {
+        boards_upload_turned_away(service_of(request), bearer, http_waited_ms(request),
+                                  request->filled_own_share);
+    }
+}
+
 void request_end(http_request *request)
 {
     if (request->sent_status != 0) {
@@ -76,6 +99,7 @@ void request_end(http_request *request)
                               request->sent_status, request->sent_ns - request->started_ns);
         log_request(request);
     }
+    report_if_turned_away(request);
     free(state_of(request)->scratch);
 }
 

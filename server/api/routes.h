@@ -36,6 +36,7 @@ exchange_handler handle_list_games;
 exchange_handler handle_get_level;  /* level_route.c */
 exchange_handler handle_get_health; /* probes.c */
 exchange_handler handle_get_ready;
+exchange_handler handle_reload;      /* reload.c */
 exchange_handler handle_get_metrics; /* metrics.c */
 exchange_handler handle_get_openapi; /* page.c */
 exchange_handler handle_get_page;

@@ -52,6 +52,10 @@ api_service *service_open(const service_settings *settings, verifier *replays,
  * after printing why it cannot listen. Ends the process if stopping takes too long. */
 bool service_run(api_service *service);
 
+/* Reads the games again, unless that would strand an open board. Writes what it did, or a problem,
+ * and returns the status that goes with that. Runs ON_CATALOG. */
+int service_reload(api_service *service, buffer *json);
+
 /* Whether no request is held and no queue has work. */
 bool service_is_idle(api_service *service);
 

@@ -62,7 +62,6 @@ bool work_queue_submit(work_queue *queue, work_job *job, work_priority priority)
 
 /* Whether that job would be taken just now. */
 bool work_queue_would_take(work_queue *queue, const work_job *job, work_priority priority);
-#define work_queue_has_room(queue, priority) work_queue_would_take(queue, &(work_job){0}, priority)
 
 /* For a running job that has only now learnt its group, on its own thread. Returns false if the
  * group has no thread free, and the job should be queued again in that group. */

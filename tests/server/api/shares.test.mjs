@@ -75,3 +75,27 @@ test('work for a client that has left is dropped, but not for one that only stop
   assert.equal(await metric(service, 'runproof_runner_restarts_total'), 0);
   assert.doesNotMatch((await call(service, '/metrics')).text, /verdict="error"/);
 });
+
+test("a guest's ticket keeps to its address's share of memory, and a backend's does not count there", async (t) => {
+  const limits = ['--max-size', '1MiB', '--max-uncompressed', '1MiB', '--max-memory', '4MiB'];
+  const service = await serveHeld(t, [...limits, '--read-timeout', '100']);
+  const send = (path, body, headers, method = 'POST') =>
+    call(service, `/v1/boards/b${path}`, { method, body, headers });
+  const board = { game: 'held', levelHash: '0a', rankBy: 'endStep', order: 'asc', guests: true };
+  await send('', JSON.stringify({ ...board, seed: 1 }), keyed, 'PUT');
+  const bearer = async (player, headers) =>
+    `Bearer ${(await send('/tickets', JSON.stringify({ player }), headers)).json.ticket}`;
+
+  const large = heldDemo().padEnd(900_000);
+  const stalled = post(large, `Authorization: ${await bearer('hog')}\r\n`).slice(0, -1);
+  const hog = await open(service, stalled.replace('/v1/verify', '/v1/boards/b/runs'));
+  await eventually(async () => (await metric(service, 'runproof_in_flight_bytes')) === 899_999);
+
+  const { status, json } = await send('/runs', large, { authorization: await bearer('guest') });
+  assert.deepEqual([status, /uploads of yours/.test(json.detail)], [503, true]);
+  assert.equal(
+    (await send('/runs', large, { authorization: await bearer('ann', keyed) })).status,
+    201,
+  );
+  hog.socket.destroy();
+});
