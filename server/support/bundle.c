@@ -36,6 +36,7 @@
     X(archive_errno)                \
     X(archive_error_string)         \
     X(archive_filter_bytes)         \
+    X(archive_filter_code)          \
     X(archive_format)               \
     X(archive_read_data)            \
     X(archive_read_free)            \
@@ -54,7 +55,9 @@ static shared_library library = {"libarchive.so.13", "libarchive13",
                                  LIBARCHIVE_FUNCTIONS(SHARED_NAME), &libarchive};
 
 enum {
-    BLOCK_SIZE = 64 << 10
+    BLOCK_SIZE = 64 << 10,
+    ZIP_END_SIZE = 22, /* the record that ends a zip, which only a comment can follow */
+    TAIL_SIZE = ZIP_END_SIZE + UINT16_MAX
 };
 
 struct bundle {
@@ -62,29 +65,44 @@ struct bundle {
     struct archive_entry *entry;
     locale_t utf8; /* libarchive spells names in the thread's locale */
     int descriptor;
-    bytes head; /* what is left of it */
+    bytes head;  /* what is left of it */
+    buffer tail; /* the last TAIL_SIZE bytes that were read */
     int read_error;
     reason damage; /* the first that was met */
     size_t members;
     char block[BLOCK_SIZE];
 };
 
-static la_ssize_t read_block(struct archive *archive, void *context, const void **block)
+static void keep_tail(buffer *tail, bytes block)
+{
+    size_t added = block.size < TAIL_SIZE ? block.size : TAIL_SIZE;
+    if (tail->size + added > TAIL_SIZE) {
+        size_t kept = TAIL_SIZE - added;
+        memmove(tail->data, tail->data + tail->size - kept, kept);
+        tail->size = kept;
+    }
+    if (added > 0) {
+        buffer_append(tail, block.data + block.size - added, added);
+    }
+}
+
+static la_ssize_t read_block(struct archive *archive, void *context, const void **data)
 {
     (void)archive;
     bundle *reader = context;
-    if (reader->head.size > 0 || reader->descriptor < 0) {
-        la_ssize_t size = (la_ssize_t)reader->head.size;
-        *block = reader->head.data;
-        reader->head.size = 0;
-        return size;
+    bytes block = reader->head;
+    reader->head.size = 0;
+    if (block.size == 0 && reader->descriptor >= 0) {
+        ssize_t size = TEMP_FAILURE_RETRY(read(reader->descriptor, reader->block, BLOCK_SIZE));
+        if (size < 0) {
+            reader->read_error = errno;
+            return ARCHIVE_FATAL;
+        }
+        block = (bytes){reader->block, (size_t)size};
     }
-    *block = reader->block;
-    ssize_t size = TEMP_FAILURE_RETRY(read(reader->descriptor, reader->block, BLOCK_SIZE));
-    if (size < 0) {
-        reader->read_error = errno;
-    }
-    return size;
+    keep_tail(&reader->tail, block);
+    *data = block.data;
+    return (la_ssize_t)block.size;
 }
 
 static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset, int whence)
@@ -158,6 +176,7 @@ void bundle_close(bundle *reader)
     if (reader->utf8 != NULL) {
         freelocale(reader->utf8);
     }
+    buffer_free(&reader->tail);
     free(reader);
 }
 
@@ -168,6 +187,25 @@ static bool lacks_tar_end(const bundle *reader)
     return (libarchive.archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
            libarchive.archive_filter_bytes(archive, 0) ==
                libarchive.archive_read_header_position(archive);
+}
+
+/* Nor does it miss the directory at a zip's end, once it has found the members without it. */
+static bool lacks_zip_end(bundle *reader)
+{
+    struct archive *archive = reader->archive;
+    if ((libarchive.archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP ||
+        libarchive.archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE) {
+        return false;
+    }
+    const void *unused = NULL;
+    while (read_block(archive, reader, &unused) > 0) {
+    }
+    bytes tail = buffer_bytes(&reader->tail);
+    if (reader->tail.failed || tail.size < ZIP_END_SIZE) {
+        return !reader->tail.failed;
+    }
+    static const char mark[] = "PK\5\6";
+    return memmem(tail.data, tail.size - ZIP_END_SIZE + strlen(mark), mark, strlen(mark)) == NULL;
 }
 
 static void note_damage(bundle *reader, int status)
@@ -182,6 +220,8 @@ static void note_damage(bundle *reader, int status)
         refuse_failure(reader, what, &reader->damage);
     } else if (lacks_tar_end(reader)) {
         refuse(&reader->damage, REASON_MALFORMED, "%s: the tar has no end mark", what);
+    } else if (lacks_zip_end(reader)) {
+        refuse(&reader->damage, REASON_MALFORMED, "%s: the zip's directory has no end", what);
     }
 }
 

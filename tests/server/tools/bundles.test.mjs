@@ -86,6 +86,21 @@ test('a bundle that is cut anywhere is a finding, unless all of its members were
   }
 });
 
+test('a bundle that lacks only its last bytes is a finding too, and a large one that is whole is none', () => {
+  shell(
+    `head -c 300000 /dev/urandom >noise.bin; echo comment | zip -qz large.zip noise.bin ${members}`,
+  );
+  for (const how of ['$name', '- <$name', '<(cat $name)']) {
+    const verdicts = (name) =>
+      jsonLines(shell(`name=${name}; "$RUNPROOF" verify --json ${how} || true`));
+    assert.equal(verdicts('large.zip').length, 3);
+    for (const name of ['large.zip', 'week.tgz', 'week.tar.zst']) {
+      shell(`head -c -12 ${name} >short-${name}`);
+      assert.match(verdicts(`short-${name}`).at(-1).reason.message, /cut short/);
+    }
+  }
+});
+
 test('the members after a damaged one are still verified', () => {
   for (const [name, offset, first] of [
     ['week.zip', 200, 'week.zip!runs/a.demo.zst malformed'],
