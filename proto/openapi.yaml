@@ -455,6 +455,22 @@ paths:
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
+  /v1/runs/{id}/comparison:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      operationId: compareRuns
+      tags: [boards]
+      summary: Compare a run's inputs with another's
+      description: Each counts through its end. 410 if a demo has expired, and 422 for a tape in a game's own encoding.
+      security: [backendKey: []]
+      parameters: [{ name: with, in: query, required: true, schema: { $ref: '#/components/schemas/RunId' } }]
+      responses:
+        '200':
+          description: What `runproof compare --json` prints.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Comparison' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
   /v1/events:
     get:
       operationId: listEvents
@@ -770,6 +786,23 @@ components:
         demos: { type: string, enum: [private, afterClose, public], default: private }
         publicTop: { type: integer, minimum: 0, description: The demos of so many of the best entries are public. }
         accounts: { type: boolean, default: false, description: An account's secret gets a ticket. }
+
+    Comparison:
+      type: object
+      required: [share, distinctive, partsAt, shared]
+      properties:
+        share: { type: number, description: 'Of this run''s input changes, with their timing, the part that the other has too.' }
+        distinctive: { type: boolean, description: False if there is too little input to tell a copy from chance. }
+        partsAt: { type: [integer, 'null'], description: The first step with another input. }
+        shared:
+          type: array
+          maxItems: 1000
+          items:
+            type: object
+            required: [steps, otherSteps]
+            properties:
+              steps: { type: array, items: { type: integer }, description: The first and the last. }
+              otherSteps: { type: array, items: { type: integer } }
 
     BoardSettings:
       allOf: [{ $ref: '#/components/schemas/SharedSettings' }]

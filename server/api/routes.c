@@ -4,6 +4,8 @@
 
 #include "server/api/boards/handlers.h"
 
+exchange_handler handle_get_comparison;
+
 enum {
     JSON_BODY = 16384
 };
@@ -41,6 +43,8 @@ const api_route api_routes[] = {
      .parameters = "limit cursor board player verdict platform buildStamp order"},
     {"GET", "/v1/runs/{id}", handle_get_run, ON_STORE, .takes_tickets = true, .cors = true},
     {"GET", "/v1/runs/{id}/demo", handle_get_demo, ON_STORE, .takes_tickets = true, .cors = true},
+    {"GET", "/v1/runs/{id}/comparison", handle_get_comparison, ON_REPLAY, ROLE_BACKEND,
+     .parameters = "with"},
     {"DELETE", "/v1/runs/{id}", handle_remove_run, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"GET", "/v1/events", handle_list_events, ON_STORE, ROLE_BACKEND, .parameters = "limit after"},
 

@@ -181,7 +181,7 @@ double sketch_share(const input_sketch *run, const input_sketch *other, const in
         shared += any_has(other, 1, hash) && !any_has(own, count, hash);
     }
     /* Beside a far longer run, too few are sampled to tell. */
-    return sampled < SKETCH_SOUGHT_HASHES ? 0 : to_thousandths((double)shared / sampled);
+    return sampled < SKETCH_LEAST_HASHES / 2 ? 0 : to_thousandths((double)shared / sampled);
 }
 
 typedef struct sequence_list {

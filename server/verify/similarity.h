@@ -13,10 +13,6 @@ enum {
     SKETCH_HASHES = 128,
     /* A run with fewer distinct sequences has too little input to be anyone's own. */
     SKETCH_LEAST_HASHES = 32,
-    /* A stored run is indexed under its first hashes, and a new one is looked up by twice as many.
-     */
-    SKETCH_INDEXED_HASHES = 8,
-    SKETCH_SOUGHT_HASHES = 16,
     COMPARISON_MOST_STRETCHES = 1000
 };
 
