@@ -426,13 +426,17 @@ typedef struct rpk_page {
 RPK_API bool rpk_client_read(rpk_client *client, const char *board, const rpk_page *page,
                              rpk_done *done, void *context, rpk_error *error);
 
+/* Reads one player's entries on every board. */
+RPK_API bool rpk_client_entries(rpk_client *client, const char *player, rpk_done *done,
+                                void *context, rpk_error *error);
+
 /* Fetches the demo of a board's "entries[0].run", say. The answer's body suits rpk_ghost_create. */
 RPK_API bool rpk_client_demo(rpk_client *client, const char *run, rpk_done *done, void *context,
                              rpk_error *error);
 
 /* An answer, and the text that it gives, last until `done` returns. Its status is 0 if the service
- * did not answer. A refusal has "code" and "detail". A run has "verdict", which is worth reading
- * whatever the status. */
+ * did not answer. A refusal has "code" and "detail". A run has "verdict", and if that is
+ * "rejected" also "reason.code" and "reason.message", even with the status 200. */
 RPK_API int rpk_answer_status(const rpk_answer *answer);
 RPK_API const char *rpk_answer_body(const rpk_answer *answer, size_t *size);
 RPK_API bool rpk_answer_ticket(const rpk_answer *answer, rpk_ticket *ticket);
@@ -445,20 +449,26 @@ RPK_API size_t rpk_answer_count(const rpk_answer *answer, const char *path);
 
 /* ---- Nothing below is for the game. These few lines are inline to keep a digest cheap. ---- */
 
-/* The first member of an rpk_io. It offers no room while the kit needs to see each name. */
+/* The first member of an rpk_io. It offers no room while the kit needs to see each call. */
 typedef struct rpk_io_room {
     uint32_t *at;
     uint32_t *end;
-    bool wants_names;
+    bool wants_calls;
 } rpk_io_room;
 
 RPK_API void rpk_io_group(rpk_io *io, const char *name);
 RPK_API void rpk_io_end(rpk_io *io);
 
+#ifdef __GNUC__
+#define RPK_RARELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define RPK_RARELY(condition) (condition)
+#endif
+
 static inline bool rpk_io_put(rpk_io *io, uint32_t word)
 {
     rpk_io_room *room = (rpk_io_room *)(void *)io;
-    if (room->at >= room->end) {
+    if (RPK_RARELY(room->at >= room->end)) {
         return false;
     }
     *room->at++ = word;
@@ -468,7 +478,7 @@ static inline bool rpk_io_put(rpk_io *io, uint32_t word)
 static inline bool rpk_io_put_two(rpk_io *io, uint64_t words)
 {
     rpk_io_room *room = (rpk_io_room *)(void *)io;
-    if (room->end - room->at < 2) {
+    if (RPK_RARELY(room->end - room->at < 2)) {
         return false;
     }
     *room->at++ = (uint32_t)words;
@@ -512,7 +522,7 @@ static inline bool rpk_f32(rpk_io *io, const char *name, float *value)
 {
     uint32_t bits;
     memcpy(&bits, value, sizeof bits);
-    bool is_put = bits << 1 <= UINT32_C(0xff000000) && rpk_io_put(io, bits);
+    bool is_put = !RPK_RARELY(bits << 1 > UINT32_C(0xff000000)) && rpk_io_put(io, bits);
     return !is_put && rpk_value(io, name, RPK_F32, value, 0, 0);
 }
 
@@ -520,20 +530,20 @@ static inline bool rpk_f64(rpk_io *io, const char *name, double *value)
 {
     uint64_t bits;
     memcpy(&bits, value, sizeof bits);
-    bool is_put = bits << 1 <= UINT64_C(0xffe0000000000000) && rpk_io_put_two(io, bits);
+    bool is_put = !RPK_RARELY(bits << 1 > UINT64_C(0xffe0000000000000)) && rpk_io_put_two(io, bits);
     return !is_put && rpk_value(io, name, RPK_F64, value, 0, 0);
 }
 
 static inline void rpk_group(rpk_io *io, const char *name)
 {
-    if (((rpk_io_room *)(void *)io)->wants_names) {
+    if (RPK_RARELY(((rpk_io_room *)(void *)io)->wants_calls)) {
         rpk_io_group(io, name);
     }
 }
 
 static inline void rpk_end(rpk_io *io)
 {
-    if (((rpk_io_room *)(void *)io)->wants_names) {
+    if (RPK_RARELY(((rpk_io_room *)(void *)io)->wants_calls)) {
         rpk_io_end(io);
     }
 }

@@ -26,6 +26,7 @@ enum {
 typedef struct capture {
     buffer words;
     buffer shape;
+    uint64_t signature; /* of the shape, from a signed pass */
     size_t section_count;
     size_t section_ends[RPK_MAX_SECTIONS]; /* in words */
 } capture;

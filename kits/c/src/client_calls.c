@@ -187,13 +187,25 @@ bool rpk_client_read(rpk_client *client, const char *board, const rpk_page *page
     return client_queue(client, call, error);
 }
 
-bool rpk_client_demo(rpk_client *client, const char *run, rpk_done *done, void *context,
-                     rpk_error *error)
+static bool queue_reading(rpk_client *client, const char *collection, const char *name,
+                          const char *rest, rpk_done *done, void *context, rpk_error *error)
 {
     client_call *call = call_create(CALL_PLAIN, "GET", done, context);
     if (!call) {
         return kit_fail_out_of_memory(error);
     }
-    spell_call_path(call, "runs", run, "/demo");
+    spell_call_path(call, collection, name, rest);
     return client_queue(client, call, error);
+}
+
+bool rpk_client_entries(rpk_client *client, const char *player, rpk_done *done, void *context,
+                        rpk_error *error)
+{
+    return queue_reading(client, "players", player, "/entries", done, context, error);
+}
+
+bool rpk_client_demo(rpk_client *client, const char *run, rpk_done *done, void *context,
+                     rpk_error *error)
+{
+    return queue_reading(client, "runs", run, "/demo", done, context, error);
 }

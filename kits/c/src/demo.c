@@ -66,7 +66,7 @@ char *rpk_recorder_demo(const rpk_recorder *recorder, size_t *size, rpk_error *e
     const world_play *live = &recorder->live;
     buffer out = {0};
     buffer_append(&out, recorder->labels.data, recorder->labels.size);
-    tracks_write(&recorder->tape, &out, "tape");
+    tracks_write(&recorder->tape, true, &out);
     write_recorded_checkpoints(recorder, &out);
     json_begin_object(&out, "claim");
     game_write_result(live->game, &live->result, live->end_step, &out);

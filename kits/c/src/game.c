@@ -97,7 +97,7 @@ bool game_check_input(const rpk_input *input, int64_t value, uint32_t step, reas
     if (value >= input->min && value <= input->max) {
         return true;
     }
-    return refuse(why, REASON_BAD_INPUT, "step %lu: %s is %lld, outside its range of %ld to %ld",
+    return refuse(why, REASON_BAD_INPUT, "step %lu: %s is %lld, not a whole number from %ld to %ld",
                   (unsigned long)step, input->name, (long long)value, (long)input->min,
                   (long)input->max);
 }

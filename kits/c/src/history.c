@@ -7,7 +7,8 @@
 
 enum {
     LONGEST_RUN = 0xffff,
-    RUN_SHIFT = 16
+    RUN_SHIFT = 16,
+    BLOCK_COMPARED = 8
 };
 
 bool history_begin(state_history *history, size_t budget_bytes)
@@ -35,15 +36,25 @@ static bool store_words(state_history *history, const uint32_t *words, size_t co
     return true;
 }
 
+static size_t skip_same_words(const uint32_t *old, const uint32_t *words, size_t at, size_t end)
+{
+    while (at + BLOCK_COMPARED <= end &&
+           memcmp(old + at, words + at, BLOCK_COMPARED * WORD_SIZE) == 0) {
+        at += BLOCK_COMPARED;
+    }
+    while (at < end && old[at] == words[at]) {
+        at++;
+    }
+    return at;
+}
+
 /* Stores the first `count` new words. Those below `comparable` are left out where they are old. */
 static bool store_runs(state_history *history, const uint32_t *old, size_t comparable,
                        const uint32_t *words, size_t count)
 {
     for (size_t at = 0; at < count;) {
-        size_t first = at;
-        while (first < comparable && first - at < LONGEST_RUN && words[first] == old[first]) {
-            first++;
-        }
+        size_t first = skip_same_words(
+            old, words, at, at + LONGEST_RUN < comparable ? at + LONGEST_RUN : comparable);
         size_t end = first;
         while (end < count && end - first < LONGEST_RUN &&
                (end >= comparable || words[end] != old[end])) {
@@ -66,8 +77,9 @@ static bool store_change(state_history *history, const buffer *before, const buf
     size_t old_count = before->size / WORD_SIZE;
     size_t count = after->size / WORD_SIZE;
     size_t shorter = old_count < count ? old_count : count;
-    size_t moved = bytes_same(buffer_bytes(before), buffer_bytes(after)) ? count : 0;
-    while (moved < shorter && old[old_count - 1 - moved] == words[count - 1 - moved]) {
+    size_t moved = before == after ? count : 0;
+    while (count != old_count && moved < shorter &&
+           old[old_count - 1 - moved] == words[count - 1 - moved]) {
         moved++;
     }
     const uint32_t head[] = {(uint32_t)count, (uint32_t)moved};
@@ -78,8 +90,9 @@ static bool store_change(state_history *history, const buffer *before, const buf
 bool history_add(state_history *history, const capture *before, const capture *after)
 {
     size_t used = history->used;
+    const buffer *shape = after->shape.size > 0 ? &after->shape : &before->shape;
     if (!store_change(history, &before->words, &after->words) ||
-        !store_change(history, &before->shape, &after->shape)) {
+        !store_change(history, &before->shape, shape)) {
         history->used = used;
         return false;
     }

@@ -14,7 +14,8 @@ typedef struct state_history {
 bool history_begin(state_history *history, size_t budget_bytes);
 void history_free(state_history *history);
 
-/* Adds the next step's named capture, or returns false if the budget has no room for it. */
+/* Adds the next step's capture, whose shape is empty if it has not changed. Returns false if the
+ * budget has no room for it. */
 bool history_add(state_history *history, const capture *before, const capture *after);
 
 /* Rebuilds the words and shape of a step that is held, in an empty capture. Returns how much of the

@@ -52,7 +52,7 @@ static bool import_file(rpk_import *into, const char *file, const buffer *data, 
     if (fault || into->tape.steps == 0) {
         return refuse(why, REASON_MALFORMED, "%s", fault ? fault : "the replay has no steps");
     }
-    tracks_write(&into->tape, &into->demo, "tape");
+    tracks_write(&into->tape, false, &into->demo);
     if (into->claim.size > 0) {
         json_begin_object(&into->demo, "claim");
         buffer_append(&into->demo, into->claim.data, into->claim.size);

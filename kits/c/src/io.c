@@ -31,18 +31,28 @@ static void offer_room(rpk_io *io, size_t used)
     buffer *words = &io->state->words;
     uint32_t *first = (void *)words->data;
     io->room.at = first + used;
-    io->room.end = io->room.wants_names ? first : first + (words->capacity - 1) / WORD_SIZE;
+    io->limit = first + (words->capacity - 1) / WORD_SIZE;
+    io->room.end = io->room.wants_calls ? first : io->limit;
 }
 
-uint32_t *io_add_words(rpk_io *io, size_t count)
+static bool grow_room(rpk_io *io, size_t count)
 {
     buffer *words = &io->state->words;
     size_t used = count_words(io);
     words->size = used * WORD_SIZE;
     if (!buffer_reserve(words, count * WORD_SIZE)) {
+        return false;
+    }
+    offer_room(io, used);
+    return true;
+}
+
+uint32_t *io_add_words(rpk_io *io, size_t count)
+{
+    if (count > (size_t)(io->limit - io->room.at) && !grow_room(io, count)) {
         return NULL;
     }
-    offer_room(io, used + count);
+    io->room.at += count;
     return io->room.at - count;
 }
 
@@ -58,7 +68,7 @@ static bool is_field_name(const char *name)
 static bool fail_name(rpk_io *io, const char *name)
 {
     return io_fail_at(
-        io, io->room.wants_names ? io->open[io->depth].number : 0,
+        io, io->is_named ? io->open[io->depth].number : 0,
         "has \"%.80s\" for a name, which must be 1 to %d bytes without '.', '[' or ']'",
         name ? name : "", RPK_MAX_NAME);
 }
@@ -150,7 +160,7 @@ static void count_section(rpk_io *io, const char *name)
 
 static void end_section(rpk_io *io, bool is_last)
 {
-    if (io->room.wants_names) {
+    if (io->is_named) {
         close_named_section(io);
     }
     capture *state = io->state;
@@ -162,33 +172,36 @@ static void end_section(rpk_io *io, bool is_last)
     }
 }
 
+static void open_container_of(rpk_io *io, int kind, const char *name, size_t *count)
+{
+    if (io->is_named) {
+        open_named(io, kind, name, count);
+    } else {
+        io_sign(io, (size_t)kind, name);
+    }
+}
+
 void rpk_section(rpk_io *io, const char *name)
 {
     end_section(io, false);
     count_section(io, name);
-    if (io->room.wants_names) {
-        open_named(io, TOKEN_GROUP, name, NULL);
-    }
+    open_container_of(io, TOKEN_GROUP, name, NULL);
 }
 
 void rpk_io_group(rpk_io *io, const char *name)
 {
-    open_named(io, TOKEN_GROUP, name, NULL);
+    open_container_of(io, TOKEN_GROUP, name, NULL);
 }
 
 void rpk_array(rpk_io *io, const char *name)
 {
-    if (io->room.wants_names) {
-        open_named(io, TOKEN_ARRAY, name, NULL);
-    }
+    open_container_of(io, TOKEN_ARRAY, name, NULL);
 }
 
 size_t rpk_list(rpk_io *io, const char *name, size_t count, size_t most)
 {
     size_t given = count;
-    if (io->room.wants_names) {
-        open_named(io, TOKEN_LIST, name, &given);
-    }
+    open_container_of(io, TOKEN_LIST, name, &given);
     if (given == count || given <= most) {
         count = given;
     } else {
@@ -203,7 +216,9 @@ size_t rpk_list(rpk_io *io, const char *name, size_t count, size_t most)
 
 void rpk_io_end(rpk_io *io)
 {
-    if (io->depth > 1) {
+    if (!io->is_named) {
+        io_sign(io, TOKEN_END, NULL);
+    } else if (io->depth > 1) {
         close_named(io);
     } else {
         io_fail(io, "is followed by an rpk_end that ends nothing");
@@ -229,7 +244,8 @@ bool rpk_value(rpk_io *io, const char *name, rpk_type type, void *value, double 
     if (number_size(type) == 0) {
         return io_fail(io, "is followed by a value whose type is not an rpk_type");
     }
-    bool is_written = io->room.wants_names && write_number_back(io, name, type, value, min, max);
+    io_sign(io, type, name);
+    bool is_written = io->is_named && write_number_back(io, name, type, value, min, max);
     uint64_t bits = number_load(type, value);
     io->may_hold_nan |= number_is_nan(type, bits);
     size_t count = number_word_count(type);
@@ -245,7 +261,8 @@ bool rpk_value(rpk_io *io, const char *name, rpk_type type, void *value, double 
 static bytes name_blob(rpk_io *io, const char *name, int kind, bytes now, size_t least, size_t most)
 {
     bytes given = {0};
-    if (io->room.wants_names && add_token(io, kind, name) && source_blob(io, name, kind)) {
+    io_sign(io, (size_t)kind, name);
+    if (io->is_named && add_token(io, kind, name) && source_blob(io, name, kind)) {
         if (io->blob.size >= least && io->blob.size <= most) {
             now = given = buffer_bytes(&io->blob);
         } else {
@@ -305,37 +322,41 @@ static bool report_pass(rpk_io *io, reason *why)
     if (state->section_count != io->sections->count) {
         io_fail_at(io, 0, "must have the same sections at every step, but lacks one");
     }
-    size_t nan = io->may_hold_nan && !io->has_failed ? capture_find_nan(state) : 0;
-    if (nan > 0 || (io->may_hold_nan && !io->room.wants_names)) {
-        io_fail_at(io, nan, "is NaN, whose bits differ between processors");
-    }
-    if (!io->has_failed) {
-        return true;
-    }
     char path[FIELD_PATH_SIZE];
-    capture_path(state, io->failed_token, path);
-    return refuse(why, REASON_BAD_INPUT, "%s %s", *path ? path : "the state", why->message);
+    if (io->has_failed) {
+        capture_path(state, io->failed_token, path);
+        return refuse(why, REASON_BAD_INPUT, "%s%s %s", path, *path ? ": it" : "the state",
+                      why->message);
+    }
+    size_t nan = io->may_hold_nan ? capture_find_nan(state) : 0;
+    if (nan > 0 || (io->may_hold_nan && !io->is_named)) {
+        capture_path(state, nan, path);
+        return refuse(why, REASON_BAD_INPUT, "%s is NaN", path);
+    }
+    return true;
 }
 
-bool io_run(const rpk_game *game, void *world, const state_source *source, section_names *sections,
-            capture *state, reason *why)
+bool io_run(const rpk_game *game, void *world, pass_kind kind, state_source source,
+            section_names *sections, capture *state, reason *why)
 {
     buffer_clear(&state->words);
     buffer_clear(&state->shape);
+    state->signature = 0;
     state->section_count = 0;
     if (!buffer_reserve(&state->words, 0)) {
         return refuse_out_of_memory(why);
     }
     open_container open[RPK_MAX_DEPTH + 1];
-    rpk_io io = {.room.wants_names = source != NULL,
+    rpk_io io = {.room.wants_calls = kind != PASS_FAST,
+                 .is_named = kind == PASS_NAMED,
+                 .source = source,
                  .state = state,
                  .sections = sections,
                  .learns_sections = sections->count == 0,
                  .open = open,
                  .why = why};
-    if (source) {
-        io.source = *source;
-        bytes snapshot = source->kind == SOURCE_SNAPSHOT ? source->data : (bytes){0};
+    if (io.is_named) {
+        bytes snapshot = source.kind == SOURCE_SNAPSHOT ? source.data : (bytes){0};
         open[0] = (open_container){TOKEN_GROUP, .json = snapshot, .cursor = json_enter(snapshot)};
     }
     offer_room(&io, 0);

@@ -1,10 +1,17 @@
-/* One pass of the game's `state` function. It always captures the words. If it is named it also
- * captures the shape, and may first write each value back from a source. */
+/* One pass of the game's `state` function. It always captures the words. A signed pass also hashes
+ * the names and types, which tells cheaply whether they have changed. A named pass captures them as
+ * the shape, and may first write each value back from a source. */
 #ifndef KITS_C_IO_H
 #define KITS_C_IO_H
 
 #include "kits/c/src/capture.h"
 #include "proto/json/read.h"
+
+typedef enum pass_kind {
+    PASS_FAST,
+    PASS_SIGNED,
+    PASS_NAMED
+} pass_kind;
 
 typedef enum source_kind {
     SOURCE_NONE,
@@ -36,8 +43,10 @@ typedef struct open_container {
 
 struct rpk_io {
     rpk_io_room room;
+    uint32_t *limit; /* of the room that there is, whether or not it is offered */
     capture *state;
     section_names *sections;
+    bool is_named;
     bool learns_sections;
     bool may_hold_nan;
 
@@ -52,14 +61,27 @@ struct rpk_io {
     size_t failed_token;
 };
 
-/* Runs the game's `state`. A refusal's message begins with the path of the value at fault. Its code
- * is `bad_input`, or `busy` for lack of memory. `source` is NULL for a capture without names, which
- * is fast but names no path, and may refuse a very large double as if it were NaN. */
-bool io_run(const rpk_game *game, void *world, const state_source *source, section_names *sections,
-            capture *state, reason *why);
+/* Runs the game's `state`. A refusal has the code `bad_input`, or `busy` for lack of memory. Only a
+ * named pass gives the path at fault, and any other may refuse a huge double as if it were NaN. */
+bool io_run(const rpk_game *game, void *world, pass_kind kind, state_source source,
+            section_names *sections, capture *state, reason *why);
 
-/* Notes the first failure of a pass and returns false. The message follows the token's path as the
- * rest of a sentence. io_fail blames the newest token. */
+/* Adds a token, or a count that decides the tokens, to the capture's signature. */
+static inline void io_sign(rpk_io *io, size_t kind, const char *name)
+{
+    if (!io->room.wants_calls) {
+        return;
+    }
+    uint64_t token = kind;
+    for (; name && *name; name++) {
+        token = (token << 7 | token >> 57) ^ (uint8_t)*name;
+    }
+    uint64_t mixed = (io->state->signature + token) * UINT64_C(0x9e3779b97f4a7c15);
+    io->state->signature = mixed ^ mixed >> 32;
+}
+
+/* Notes the first failure of a pass and returns false. The message is the rest of a
+ * sentence about the token. io_fail blames the newest token. */
 bool io_fail_at(rpk_io *io, size_t token, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 #define io_fail(io, ...) io_fail_at(io, (io)->token_count, __VA_ARGS__)

@@ -20,7 +20,8 @@ void play_free(world_play *play)
 
 bool play_write(world_play *play, state_source source, reason *why)
 {
-    return io_run(play->game, play->world, &source, &play->sections, &play->state, why);
+    play->signature = 0;
+    return io_run(play->game, play->world, PASS_NAMED, source, &play->sections, &play->state, why);
 }
 
 static bool refuse_at_step(const world_play *play, reason *why)
@@ -33,14 +34,22 @@ bool play_capture_names(world_play *play, reason *why)
     return play_write(play, (state_source){SOURCE_NONE}, why) || refuse_at_step(play, why);
 }
 
-/* The fast pass cannot say which value is at fault, so a named one has the last word. */
+/* The quicker passes cannot say which value is at fault, so a named one has the last word. */
 static bool capture_state(world_play *play, reason *why)
 {
-    bool may_be_fast = !play->keeps_names && play->step > 0;
-    if (may_be_fast && io_run(play->game, play->world, NULL, &play->sections, &play->state, why)) {
+    pass_kind kind = play->keeps_names ? PASS_SIGNED : PASS_FAST;
+    state_source none = {SOURCE_NONE};
+    if (play->step == 0 ||
+        !io_run(play->game, play->world, kind, none, &play->sections, &play->state, why)) {
+        return play_capture_names(play, why);
+    }
+    uint64_t signature = play->state.signature;
+    if (kind == PASS_FAST || signature == play->signature) {
         return true;
     }
-    return play_capture_names(play, why);
+    bool is_captured = play_capture_names(play, why);
+    play->signature = signature;
+    return is_captured;
 }
 
 bool play_observe(world_play *play, reason *why)

@@ -11,7 +11,9 @@ typedef struct world_play {
     const rpk_game *game;
     bytes level;
     uint32_t seed;
-    bool keeps_names; /* in every capture, which is several times slower */
+    /* Has the shape captured whenever it changes. An empty shape then means the one before. */
+    bool keeps_names;
+    uint64_t signature;
 
     void *world;
     uint32_t step;

@@ -24,9 +24,13 @@ world_play recorder_new_play(const rpk_recorder *recorder)
 
 static void keep_last_capture(rpk_recorder *recorder)
 {
-    capture spare = recorder->last;
-    recorder->last = recorder->live.state;
-    recorder->live.state = spare;
+    capture newest = recorder->live.state;
+    recorder->live.state = recorder->last;
+    if (newest.shape.size == 0) {
+        recorder->live.state.shape = newest.shape;
+        newest.shape = recorder->last.shape;
+    }
+    recorder->last = newest;
 }
 
 /* Once there is room for these, nothing can fail between observing a step and keeping it. */

@@ -108,7 +108,7 @@ static void describe_results(const rpk_recorder *recorder, const check_replay *f
 
 rpk_check rpk_self_check(const rpk_recorder *recorder)
 {
-    rpk_check check = {RPK_CHECK_PASSED};
+    rpk_check check = {RPK_CHECK_PASSED, .message = "the replay matches at every step"};
     check_replay first = {0};
     check_replay second = {0};
     reason why;

@@ -7,6 +7,7 @@ enum {
     MOST_COPIED_WORDS = 64, /* in one struct */
     /* Words are copied four at a time, which compilers turn into vector code. */
     BLOCK_WORDS = 4,
+    SHORTEST_PERIOD = 32, /* the masks are repeated to at least this many words */
     MAGNITUDE_BITS = 0x7fffffff,
     /* A float above this is NaN. The high word of a double above it is NaN, or at least 2^1017. */
     FLOAT_INFINITY = 0x7f800000
@@ -31,13 +32,14 @@ static bool add_mask(float_masks *floats, rpk_type type, size_t size)
 }
 
 /* Returns false unless the fields follow each other in whole words. */
-static bool add_masks(float_masks *floats, const rpk_field *fields, size_t offset)
+static bool add_masks(rpk_io *io, float_masks *floats, const rpk_field *fields, size_t offset)
 {
     for (const rpk_field *field = fields; field->name; field++) {
         if (offset + field->offset != floats->count * WORD_SIZE) {
             return false;
         }
-        bool is_added = field->fields ? add_masks(floats, field->fields, offset + field->offset)
+        io_sign(io, field->fields ? TOKEN_GROUP : (size_t)field->type, field->name);
+        bool is_added = field->fields ? add_masks(io, floats, field->fields, offset + field->offset)
                                       : add_mask(floats, field->type, field->size);
         if (!is_added) {
             return false;
@@ -46,33 +48,42 @@ static bool add_masks(float_masks *floats, const rpk_field *fields, size_t offse
     return true;
 }
 
+/* `count` is at most one period of the masks. */
+static inline void copy_blocks(uint32_t *words, const char *items, size_t count,
+                               const int32_t *masks, int32_t suspects[BLOCK_WORDS])
+{
+    for (size_t at = 0; at < count; at += BLOCK_WORDS) {
+        int32_t block[BLOCK_WORDS];
+        memcpy(block, items + at * WORD_SIZE, sizeof block);
+        memcpy(words + at, block, sizeof block);
+        for (size_t i = 0; i < BLOCK_WORDS; i++) {
+            suspects[i] |= -((block[i] & masks[at + i]) > FLOAT_INFINITY);
+        }
+    }
+}
+
 static void copy_items(rpk_io *io, const char *items, size_t count, float_masks *floats)
 {
+    io_sign(io, count, NULL);
     size_t total = count * floats->count;
     uint32_t *words = io_add_words(io, total);
     if (!words) {
         return;
     }
-    size_t period = floats->count * BLOCK_WORDS;
-    for (size_t i = floats->count; i < period; i++) {
-        floats->masks[i] = floats->masks[i - floats->count];
+    size_t period = floats->count;
+    for (; period < SHORTEST_PERIOD || period % BLOCK_WORDS != 0; period *= 2) {
+        memcpy(floats->masks + period, floats->masks, period * sizeof *floats->masks);
     }
     int32_t suspects[BLOCK_WORDS] = {0};
-    size_t done = 0;
-    size_t phase = 0;
-    for (; total - done >= BLOCK_WORDS; done += BLOCK_WORDS) {
-        int32_t block[BLOCK_WORDS];
-        memcpy(block, items + done * WORD_SIZE, sizeof block);
-        memcpy(words + done, block, sizeof block);
-        for (size_t i = 0; i < BLOCK_WORDS; i++) {
-            suspects[i] |= -((block[i] & floats->masks[phase + i]) > FLOAT_INFINITY);
-        }
-        phase = phase + BLOCK_WORDS < period ? phase + BLOCK_WORDS : 0;
+    size_t whole = total - total % BLOCK_WORDS;
+    for (size_t at = 0; at < whole; at += period) {
+        size_t length = whole - at < period ? whole - at : period;
+        copy_blocks(words + at, items + at * WORD_SIZE, length, floats->masks, suspects);
     }
     bool is_suspect = suspects[0] | suspects[1] | suspects[2] | suspects[3];
-    for (; done < total; done++) {
-        memcpy(words + done, items + done * WORD_SIZE, WORD_SIZE);
-        is_suspect |= ((int32_t)words[done] & floats->masks[phase++]) > FLOAT_INFINITY;
+    for (size_t at = whole; at < total; at++) {
+        memcpy(words + at, items + at * WORD_SIZE, WORD_SIZE);
+        is_suspect |= ((int32_t)words[at] & floats->masks[at % period]) > FLOAT_INFINITY;
     }
     io->may_hold_nan |= is_suspect;
 }
@@ -100,7 +111,7 @@ bool rpk_structs(rpk_io *io, void *items, size_t count, size_t size, const rpk_f
 {
     float_masks floats;
     floats.count = 0;
-    if (!io->room.wants_names && add_masks(&floats, fields, 0) &&
+    if (!io->is_named && size > 0 && add_masks(io, &floats, fields, 0) &&
         floats.count * WORD_SIZE == size) {
         copy_items(io, items, count, &floats);
         return false;
@@ -117,7 +128,8 @@ bool rpk_numbers(rpk_io *io, void *items, size_t count, rpk_type type)
     size_t size = number_size(type);
     float_masks floats;
     floats.count = 0;
-    if (!io->room.wants_names && add_mask(&floats, type, size)) {
+    if (!io->is_named && add_mask(&floats, type, size)) {
+        io_sign(io, type, NULL);
         copy_items(io, items, count, &floats);
         return false;
     }

@@ -71,15 +71,18 @@ void tracks_cut(track_tape *tape, uint32_t steps)
     tape->steps = steps;
 }
 
-void tracks_write(const track_tape *tape, buffer *out, const char *key)
+void tracks_write(const track_tape *tape, bool lists_idle_inputs, buffer *out)
 {
-    json_begin_object(out, key);
+    json_begin_object(out, "tape");
     json_write_integer(out, "seed", tape->seed);
     json_write_integer(out, "steps", tape->steps);
     json_begin_object(out, "tracks");
     for (size_t input = 0; input < tape->input_count; input++) {
         size_t count;
         const track_change *changes = changes_of(tape, input, &count);
+        if (count == 0 && !lists_idle_inputs) {
+            continue;
+        }
         json_begin_array(out, tape->game->inputs[input].name);
         for (size_t i = 0; i < count; i++) {
             json_write_integer(out, NULL, changes[i].step - (i > 0 ? changes[i - 1].step : 0));

@@ -25,7 +25,8 @@ void tracks_free(track_tape *tape);
 bool tracks_add(track_tape *tape, const int32_t *input, reason *why);
 void tracks_cut(track_tape *tape, uint32_t steps);
 
-void tracks_write(const track_tape *tape, buffer *out, const char *key);
+/* Writes the member "tape". A recorder lists every input, and an import those that ever change. */
+void tracks_write(const track_tape *tape, bool lists_idle_inputs, buffer *out);
 
 /* Reads a demo's `tape` into one that has just begun. */
 bool tracks_read(track_tape *tape, bytes json, reason *why);
