@@ -18,9 +18,11 @@ enum {
 
 /* The build embeds each kit's files as "init/KIT/PATH", with this word where the name goes. */
 static const char placeholder[] = "STARTER_NAME";
+static const char kit_folder[] = "runproof/";
 
 typedef struct new_game {
     const char *folder;
+    bool is_kit_only;
     buffer prefix; /* of its embedded files */
     buffer name;
     buffer made; /* the path of each file and folder that was made, with its NUL */
@@ -30,7 +32,10 @@ typedef struct new_game {
 static const char *place_of(const new_game *game, const embedded_file *file)
 {
     bool is_of_kit = strncmp(file->path, game->prefix.data, game->prefix.size) == 0;
-    return is_of_kit ? file->path + game->prefix.size : NULL;
+    const char *place = is_of_kit ? file->path + game->prefix.size : NULL;
+    bool is_left_out =
+        place && game->is_kit_only && strncmp(place, kit_folder, strlen(kit_folder)) != 0;
+    return is_left_out ? NULL : place;
 }
 
 static bool has_files(const new_game *game)
@@ -147,7 +152,7 @@ static bool make_file(new_game *game, char *path, const embedded_file *file)
         return false;
     }
     buffer_append(&game->made, path, strlen(path) + 1);
-    write_with_name(out, file, game->name.data);
+    write_with_name(out, file, game->name.data ? game->name.data : placeholder);
     bool is_written = !ferror(out);
     return fclose(out) == 0 && is_written;
 }
@@ -230,6 +235,9 @@ static exit_code init_game(new_game *game, const cli_arguments *arguments)
     if (game->folder[0] == '\0') {
         return cli_fail("init needs the name of a folder");
     }
+    if (game->is_kit_only) {
+        return make_files(game);
+    }
     exit_code code = choose_name(game, cli_text(arguments, "name"));
     if (code == EXIT_OK) {
         code = make_files(game);
@@ -242,7 +250,7 @@ static exit_code init_game(new_game *game, const cli_arguments *arguments)
 
 static exit_code run_init(const cli_arguments *arguments)
 {
-    new_game game = {cli_operand(arguments, 0)};
+    new_game game = {cli_operand(arguments, 0), cli_flag(arguments, "kit-only")};
     exit_code code = init_game(&game, arguments);
     buffer_free(&game.prefix);
     buffer_free(&game.name);
@@ -253,6 +261,7 @@ static exit_code run_init(const cli_arguments *arguments)
 static const cli_option options[] = {
     {"kit", "KIT", "the game's language: c (also for C++), csharp or js"},
     {"name", "NAME", "what demos call the game; the folder's name by default"},
+    {"kit-only", NULL, "write only DIR/runproof/, for a game that exists already"},
     {0}};
 
 const cli_command init_command = {

@@ -23,7 +23,11 @@ check: all
 online: LDLIBS += -lcurl
 online: online.o bot.o $(GAME)
 
-client.o online.o bot.o runner.o $(GAME): $(wildcard *.h) runproof/runproof_kit.h
+client runner online:
+	$(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+%.o: %.c $(wildcard *.h) runproof/runproof_kit.h
+	$(CC) $(CFLAGS) -c $< -o $@
 
 clean:
 	$(RM) client online runner *.o runproof/*.o

@@ -13,7 +13,7 @@ static bool check(const rpk_recorder *run, rpk_error *error)
         snprintf(error->message, sizeof error->message, "%s", found.message);
         return false;
     }
-    puts("the replay matches at every step");
+    puts(found.message);
     return true;
 }
 

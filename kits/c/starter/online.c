@@ -1,5 +1,6 @@
-/* Signs in, plays for a rank, and fetches the top run's ghost. Build it with `make online`.
- *     ./online URL SERIES NAME
+/* Plays for a rank, and fetches the top run's ghost. Build it with `make online`.
+ *     ./online URL --series SERIES NAME   signs in, and ranks on the series' boards
+ *     ./online URL --board BOARD NAME     plays as a guest on one board
  * The transport here waits for each answer. A game would start the request and go on drawing. */
 #include "game.h"
 
@@ -20,7 +21,7 @@ typedef struct download {
 
 static rpk_client *client;
 static rpk_error error;
-static const char *series;
+static rpk_ticket_request wanted = {.level = "first"};
 
 static void stop_unless(bool is_well, const char *message)
 {
@@ -112,17 +113,22 @@ static void on_verdict(void *context, rpk_answer *answer)
 {
     const char *verdict = rpk_answer_text(answer, "verdict");
     if (strcmp(verdict, "verified") != 0) {
-        printf("not ranked: %s %s\n", verdict, rpk_answer_text(answer, "detail"));
+        const char *why = rpk_answer_text(answer, *verdict ? "reason.message" : "detail");
+        printf("%s%s%s\n", *verdict ? verdict : "refused", *why ? ": " : "", why);
         return;
     }
-    for (size_t i = 0; i < rpk_answer_count(answer, "boards"); i++) {
-        char board[64];
-        char rank[64];
-        snprintf(board, sizeof board, "boards[%zu].board", i);
-        snprintf(rank, sizeof rank, "boards[%zu].rank", i);
+    /* A series answers with a list of boards, and a board with one of its own. */
+    size_t listed = rpk_answer_count(answer, "boards");
+    for (size_t i = 0; i < (listed ? listed : 1); i++) {
+        char board[64] = "board";
+        char rank[64] = "rank";
+        if (listed) {
+            snprintf(board, sizeof board, "boards[%zu].board", i);
+            snprintf(rank, sizeof rank, "boards[%zu].rank", i);
+        }
         printf("%s: rank %g\n", rpk_answer_text(answer, board), rpk_answer_number(answer, rank, 0));
     }
-    const char *first = rpk_answer_text(answer, "boards[0].board");
+    const char *first = rpk_answer_text(answer, listed ? "boards[0].board" : "board");
     rpk_page top = {.limit = 1};
     stop_unless(rpk_client_read(client, first, &top, on_top_entry, context, &error), error.message);
 }
@@ -143,14 +149,14 @@ static void on_ticket(void *context, rpk_answer *answer)
 static void on_signed_in(void *context, rpk_answer *answer)
 {
     stop_unless(*rpk_answer_text(answer, "player"), rpk_answer_text(answer, "detail"));
-    rpk_ticket_request request = {.series = series, .level = "first"};
-    stop_unless(rpk_client_ticket(client, &request, on_ticket, context, &error), error.message);
+    stop_unless(rpk_client_ticket(client, &wanted, on_ticket, context, &error), error.message);
 }
 
 int main(int count, char **words)
 {
-    stop_unless(count == 4, "usage: ./online URL SERIES NAME");
-    series = words[2];
+    bool is_series = count == 5 && strcmp(words[2], "--series") == 0;
+    bool is_board = count == 5 && strcmp(words[2], "--board") == 0;
+    stop_unless(is_series || is_board, "usage: ./online URL --series SERIES|--board BOARD NAME");
     CURL *curl = curl_easy_init();
     stop_unless(curl, "libcurl did not start");
     rpk_client_options options = {
@@ -158,8 +164,15 @@ int main(int count, char **words)
     client = rpk_client_create(&game, &options, &error);
     stop_unless(client, error.message);
     rpk_client_resume(client, on_verdict, NULL);
-    stop_unless(rpk_client_sign_in(client, words[3], NULL, on_signed_in, NULL, &error),
-                error.message);
+    if (is_series) {
+        wanted.series = words[3];
+        stop_unless(rpk_client_sign_in(client, words[4], NULL, on_signed_in, NULL, &error),
+                    error.message);
+    } else {
+        wanted.board = words[3];
+        wanted.player = words[4];
+        stop_unless(rpk_client_ticket(client, &wanted, on_ticket, NULL, &error), error.message);
+    }
     /* This loop counts its frames for a clock. */
     for (uint64_t now_ms = 0; rpk_client_update(client, now_ms); now_ms += 16) {
         sleep_ms(16);
