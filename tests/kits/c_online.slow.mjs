@@ -1,0 +1,39 @@
+// The C kit's board client against the real service, through the starter's libcurl transport.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { call, eventually, keyed, serve } from '../support/http.mjs';
+import { binary, succeed, temporaryFolder, writeFile } from '../support/runproof.mjs';
+
+// A short level, since the client takes as long over a run as a person would.
+const cwd = join(temporaryFolder(), 'lander');
+succeed(binary, ['init', '--kit', 'c', cwd]);
+writeFile(join(cwd, 'levels/first.json'), { height: 1, fuel: 200, pad: 0, padWidth: 4 });
+const make = () => succeed('make', ['-s', 'CFLAGS=-Wall -Werror', 'runner', 'online'], { cwd });
+const online = (service, ...args) => succeed('./online', [service.url, ...args], { cwd });
+make();
+
+async function put(service, path, settings) {
+  const body = JSON.stringify({ game: 'lander', rankBy: 'score', order: 'desc', ...settings });
+  const { status, text } = await call(service, path, { method: 'PUT', headers: keyed, body });
+  assert.ok(status < 300, text);
+}
+
+async function serveGuestBoard(t) {
+  const service = await serve(t, ['--games', cwd]);
+  await eventually(async () => (await call(service, '/readyz')).status === 200);
+  const { games } = (await call(service, '/v1/games')).json;
+  const [{ levelHash }] = games.find(({ name }) => name === 'lander').levels;
+  await put(service, '/v1/boards/open', { levelHash, guests: true, demos: 'public' });
+  return service;
+}
+
+test('a guest ranks and plays the top ghost', async (t) => {
+  const service = await serveGuestBoard(t);
+  assert.match(
+    online(service, '--board', 'open', 'Åda'),
+    /^complete after (\d+ steps, score \d+)\nopen: rank 1\nghost: \1\n$/,
+  );
+  assert.equal((await call(service, '/v1/boards/open')).json.entries[0].player, 'Åda');
+});
