@@ -117,8 +117,11 @@ function parseLogLine(line) {
  * to {url, listen, port, child, log, folder, exited, stop}. `log` grows by each line of stderr,
  * parsed; `stop(signal)` and `exited` resolve to {status, signal}.
  */
-export async function startService(args = [], { env, cwd = temporaryFolder() } = {}) {
-  const child = spawn(binary, ['serve', '--listen', '127.0.0.1:0', ...args.map(String)], {
+export async function startService(
+  args = [],
+  { env, cwd = temporaryFolder(), program = binary } = {},
+) {
+  const child = spawn(program, ['serve', '--listen', '127.0.0.1:0', ...args.map(String)], {
     cwd,
     env: environment(env),
     stdio: ['ignore', 'ignore', 'pipe'],
