@@ -2,12 +2,14 @@
 
 .PHONY: libuv-test service-test service-sanitize deploy-test image-test bench-service bench-shares
 
+ARCHIVED_fuzz += server/api/steam.c
+
 SERVICE_TESTS := $(wildcard $(patsubst %,tests/server/%/*.test.mjs,http api boards)) \
                  tests/server/api/stress.slow.mjs
 
 service-test: ## Overload the service, kill its runners, and run two replicas behind nginx
 	@scripts/need build test postgres proxy
-	@$(MAKE) slow-stress slow-proxy
+	@$(MAKE) slow-stress slow-proxy slow-accounts
 
 service-sanitize: ## Run the service's tests against builds with ThreadSanitizer and AddressSanitizer
 	@scripts/need build test

@@ -16,6 +16,7 @@ security: []
 tags:
   - { name: verifying, description: Judging a demo without storing it. }
   - { name: boards, description: 'Boards, tickets and ranked runs.' }
+  - { name: accounts, description: "Players' own identities." }
   - { name: moderating, description: 'Removing, banning and erasing.' }
   - { name: operating, description: 'Probes, metrics and this description.' }
 
@@ -497,6 +498,73 @@ paths:
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
+  /v1/accounts:
+    post:
+      operationId: createAccount
+      tags: [accounts]
+      summary: Make a device account, or sign in with Steam
+      description: Needs `serve --accounts`. A ticket that Steam refuses is 401, and Steam being down is 503.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: { type: string, description: 1 to 64 characters once normalised. Optional with `steamTicket`. }
+                steamTicket: { type: string, maxLength: 5120, description: "The bytes from `GetAuthTicketForWebApi`, in hex." }
+      responses:
+        '201':
+          description: The account, with a new secret that is shown only here.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: '#/components/schemas/Account' }]
+                type: object
+                required: [secret]
+                properties: { secret: { type: string } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/me:
+    get:
+      operationId: getAccount
+      tags: [accounts]
+      summary: Read one's own account
+      security: [accountSecret: []]
+      responses:
+        '200':
+          description: The account.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Account' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+    patch:
+      operationId: renameAccount
+      tags: [accounts]
+      summary: Change one's display name
+      security: [accountSecret: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [name], additionalProperties: false, properties: { name: { type: string } } }
+      responses:
+        '200':
+          description: The account, renamed.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Account' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+    delete:
+      operationId: eraseAccount
+      tags: [accounts]
+      summary: Erase one's account and runs, which gives back no attempts and lifts no ban
+      security: [accountSecret: []]
+      responses:
+        '204': { description: The account is erased. }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
   /v1/players/{player}:
     parameters: [{ $ref: '#/components/parameters/player' }]
     delete:
@@ -563,6 +631,27 @@ paths:
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
+  /v1/reload:
+    post:
+      operationId: reloadGames
+      tags: [operating]
+      summary: Read this replica's games again, as SIGHUP does
+      description: Refused with 409 if a file is at fault, or if open boards would lose their level or runner. The problem's `boards` names those.
+      security: [adminKey: []]
+      responses:
+        '200':
+          description: The new games are in use.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [added, removed]
+                properties:
+                  added: { $ref: '#/components/schemas/CatalogItems' }
+                  removed: { $ref: '#/components/schemas/CatalogItems' }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
   /healthz:
     get:
       operationId: getHealth
@@ -576,6 +665,8 @@ paths:
       operationId: getReadiness
       tags: [operating]
       summary: Whether the store and the runners work
+      parameters:
+        - { name: partial, in: query, description: Asks only whether any runner works., schema: { type: string } }
       responses:
         '200': { $ref: '#/components/responses/Healthy' }
         '503': { $ref: '#/components/responses/Problem' }
@@ -627,6 +718,10 @@ components:
       type: http
       scheme: bearer
       description: Submits one run, and then reads that run.
+    accountSecret:
+      type: http
+      scheme: bearer
+      description: From `POST /v1/accounts`. The game keeps it.
 
   parameters:
     board:
@@ -677,6 +772,22 @@ components:
         claim_mismatch, wrong_board, board_closed, not_fresh, not_finished, unranked, bad_ticket,
         bad_timing, duplicate, banned, runner_crashed, runner_timeout, runner_protocol, unreadable, busy]
 
+    CatalogItems:
+      type: array
+      description: Versions of games, and with `level` their levels. An edited level is removed and added.
+      items:
+        type: object
+        required: [game, version]
+        properties: { game: { type: string }, version: { type: string }, level: { type: string }, levelHash: { type: string } }
+
+    Account:
+      type: object
+      required: [player, name, createdAt]
+      properties:
+        player: { $ref: '#/components/schemas/Player' }
+        name: { type: string }
+        createdAt: { $ref: '#/components/schemas/Moment' }
+
     Problem:
       type: object
       required: [type, title, status, code, detail]
@@ -692,6 +803,7 @@ components:
             `not_found`, `method_not_allowed`, `conflict`, `gone`, `rate_limited` or `no_store`.
         id: { $ref: '#/components/schemas/RunId' }
         verdict: { type: string, enum: [rejected, error] }
+        boards: { type: array, items: { type: string }, description: Those that a refused reload would have stranded. }
         reason: { $ref: '#/components/schemas/Reason' }
         warnings: { $ref: '#/components/schemas/Warnings' }
 

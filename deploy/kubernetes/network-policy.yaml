@@ -1,6 +1,7 @@
 # In: only from namespaces labelled runproof-client=true, such as the ingress's and Prometheus's,
 # since a caller that reaches a pod directly can write its own X-Forwarded-For.
-# Out: only DNS and PostgreSQL. For a database outside the cluster, use an ipBlock.
+# Out: only DNS and PostgreSQL. For a database outside the cluster, use an ipBlock. Steam and a
+# webhook need https-egress.yaml too.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

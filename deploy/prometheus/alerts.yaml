@@ -76,3 +76,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: One submission in a hundred takes over 2.5 s
+      - alert: RunproofWebhookFailing
+        expr: |
+          sum(increase(runproof_webhook_deliveries_total{outcome="failed"}[10m])) > 0
+            and sum(increase(runproof_webhook_deliveries_total{outcome="delivered"}[10m])) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The webhook's endpoint takes nothing; events wait in the store

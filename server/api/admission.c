@@ -82,6 +82,20 @@ static void assign_share(http_request *request)
     caller->share = request->share.caller;
 }
 
+bool request_take_turn(http_request *request, rate_limiter *limiter)
+{
+    char seconds[sizeof "18446744073709551615"];
+    uint64_t wait_ns = limiter_take(limiter, address_subscriber(&request->client), uv_hrtime());
+
+    if (wait_ns == 0) {
+        return true;
+    }
+    (void)snprintf(seconds, sizeof seconds, "%" PRIu64, (wait_ns - 1) / NS_PER_SECOND + 1);
+    request->filled_own_share = true;
+    http_add_header(request, "Retry-After", seconds);
+    return false;
+}
+
 /* Each check returns false once it has answered the request. */
 
 /* While the store is down, some routes can still be served to anyone. A ticket or key that cannot
@@ -100,19 +114,10 @@ static bool check_token(http_request *request)
 
 static bool check_rate(http_request *request)
 {
-    char seconds[sizeof "18446744073709551615"];
-
-    if (state_of(request)->route->unlimited) {
+    if (state_of(request)->route->unlimited ||
+        request_take_turn(request, service_of(request)->address_limiter)) {
         return true;
     }
-    uint64_t wait_ns = limiter_take(service_of(request)->address_limiter,
-                                    address_subscriber(&request->client), uv_hrtime());
-    if (wait_ns == 0) {
-        return true;
-    }
-    (void)snprintf(seconds, sizeof seconds, "%" PRIu64, (wait_ns - 1) / NS_PER_SECOND + 1);
-    request->filled_own_share = true;
-    http_add_header(request, "Retry-After", seconds);
     http_answer_problem(request, REASON_RATE_LIMITED,
                         "too many requests from this address without a key");
     return false;

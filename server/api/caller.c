@@ -2,6 +2,7 @@
  */
 #include "server/api/caller.h"
 
+#include "server/boards/accounts.h"
 #include "server/boards/tickets.h"
 
 #include <string.h>
@@ -27,6 +28,22 @@ static void read_ticket(sql *db, const char *token, api_caller *caller)
         caller->role = ROLE_TICKET;
         caller->vouched = held.vouched;
         (void)snprintf(caller->player, sizeof caller->player, "%s", held.player);
+    }
+}
+
+/* The secrets of a kind of account that has been turned off are not known. */
+static void read_account(const api_service *service, sql *db, const char *token, api_caller *caller)
+{
+    secret_hash hash = secret_hash_of(token);
+    const char *player = account_secrets_find(db, &hash);
+
+    if (player == NULL) {
+        return;
+    }
+    const char *kind = account_id_is(player, STEAM_KIND) ? STEAM_KIND : DEVICE_KIND;
+    if (settings_have_accounts(&service->settings, kind)) {
+        caller->role = ROLE_ACCOUNT;
+        (void)snprintf(caller->player, sizeof caller->player, "%s", player);
     }
 }
 
@@ -59,6 +76,8 @@ bool caller_authenticate(const api_service *service, const char *token, api_call
     sql *db = store_read(service->store);
     if (has_prefix(token, TICKET_PREFIX)) {
         read_ticket(db, token, caller);
+    } else if (has_prefix(token, ACCOUNT_SECRET_PREFIX)) {
+        read_account(service, db, token, caller);
     } else {
         read_key(db, token, caller);
     }

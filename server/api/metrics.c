@@ -2,6 +2,7 @@
 #include "server/api/metrics.h"
 
 #include "server/api/tally.h"
+#include "server/api/webhook.h"
 #include "server/support/timestamp.h"
 
 #include <inttypes.h>
@@ -241,6 +242,18 @@ static void write_load(buffer *out, const api_service *service)
                      budget_used(verifier_limits(service->verifier, true)->memory));
 }
 
+static void write_webhook(buffer *out, const webhook *sender)
+{
+    static const char name[] = "runproof_webhook_deliveries_total";
+    webhook_counts counts = webhook_count(sender);
+
+    describe(out, name, "counter", "Attempts to deliver an event to the webhook.");
+    buffer_printf(out, "%s{outcome=\"delivered\"} %" PRIu64 "\n", name, counts.delivered);
+    buffer_printf(out, "%s{outcome=\"failed\"} %" PRIu64 "\n", name, counts.failed);
+    write_single(out, "runproof_webhook_backlog", "gauge", "Events that wait for the webhook.",
+                 counts.backlog);
+}
+
 void handle_get_metrics(exchange *call)
 {
     service_metrics *counts = call->service->metrics;
@@ -253,6 +266,7 @@ void handle_get_metrics(exchange *call)
     write_requests(out, counts);
     write_durations(out, counts);
     write_load(out, call->service);
+    write_webhook(out, call->service->webhook);
     write_single(out, "runproof_log_lines_lost_total", "counter",
                  "Lines dropped because stderr was not read.", counts->lost_lines);
 }

@@ -29,6 +29,10 @@ static inline api_service *service_of(const http_request *request)
  * caller, the rate limit and the length. */
 void request_admit(http_request *request);
 
+/* Counts the request against a limit on its address, on the loop. If it is over that, adds
+ * Retry-After and returns false. */
+bool request_take_turn(http_request *request, rate_limiter *limiter);
+
 /* exchange.c: runs the route's handler on the route's queue. */
 void request_dispatch(http_request *request);
 

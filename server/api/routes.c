@@ -54,7 +54,13 @@ const api_route api_routes[] = {
     {"PUT", "/v1/players/{player}/ban", handle_ban_player, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"DELETE", "/v1/players/{player}/ban", handle_unban_player, ON_STORE, ROLE_ADMIN, JSON_BODY},
 
+    {"POST", "/v1/accounts", handle_create_account, .body_limit = JSON_BODY, .cors = true},
+    {"GET", "/v1/me", handle_get_me, ON_STORE, ROLE_ACCOUNT, .cors = true},
+    {"PATCH", "/v1/me", handle_rename_me, ON_STORE, ROLE_ACCOUNT, JSON_BODY, .cors = true},
+    {"DELETE", "/v1/me", handle_erase_me, ON_STORE, ROLE_ACCOUNT, JSON_BODY, .cors = true},
+
     {"GET", "/.well-known/jwks.json", handle_get_key_set, ON_STORE, .cors = true},
+    {"POST", "/v1/reload", handle_reload, ON_CATALOG, ROLE_ADMIN, JSON_BODY},
     {"GET", "/healthz", handle_get_health, .unlimited = true},
     {"GET", "/readyz", handle_get_ready, .parameters = "partial", .unlimited = true},
     {"GET", "/metrics", handle_get_metrics, .unlimited = true},

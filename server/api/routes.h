@@ -29,8 +29,12 @@ typedef struct api_route {
 /* Ends with {0}. */
 extern const api_route api_routes[];
 
-/* The handlers that need no store. Those of the boards are in boards/handlers.h. */
+/* The handlers. Those of the boards are in boards/handlers.h. */
 
+exchange_handler handle_create_account; /* account_routes.c */
+exchange_handler handle_get_me;
+exchange_handler handle_rename_me;
+exchange_handler handle_erase_me;
 exchange_handler handle_verify; /* verify_routes.c */
 exchange_handler handle_list_games;
 exchange_handler handle_get_level;  /* level_route.c */

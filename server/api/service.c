@@ -4,12 +4,18 @@
 #include "server/api/boards/start.h"
 #include "server/api/metrics.h"
 #include "server/api/request.h"
+#include "server/api/webhook.h"
+#include "server/boards/accounts.h"
 #include "server/support/timestamp.h"
+#include "server/support/web_client.h"
 
 #include <stdlib.h>
 
 enum {
     LOG_QUEUE = 8192,
+    STEAM_THREADS = 32,
+    DEFAULT_ACCOUNT_LIMIT = 30,
+    SECONDS_PER_HOUR = 3600,
     /* Threads for the replays of other games, while those of some are slow. */
     SPARE_REPLAYS_PER_JOB = 3,
     SPARE_REPLAYS = 4,
@@ -69,6 +75,9 @@ static work_limits limits_of(const api_service *service, service_queue queue)
     case ON_STORE:
         limits.threads = (int)service->settings.store_threads;
         return limits;
+    case ON_STEAM:
+        limits.threads = STEAM_THREADS;
+        return limits;
     case ON_LOG:
         return (work_limits){.threads = 1, .capacity = LOG_QUEUE};
     default:
@@ -89,6 +98,20 @@ static bool open_queues(api_service *service)
     return true;
 }
 
+static rate_limiter *create_account_limiter(const service_settings *settings)
+{
+    int64_t limit = settings->account_limit;
+
+    if (limit < 0) {
+        limit = settings->rate_limit > 0 ? DEFAULT_ACCOUNT_LIMIT : 0;
+    }
+    if (limit == 0) {
+        return limiter_create(0, 1);
+    }
+    return limiter_create((uint64_t)SECONDS_PER_HOUR * NS_PER_SECOND / (uint64_t)limit,
+                          (uint32_t)limit);
+}
+
 static bool open_counters(api_service *service)
 {
     const service_settings *settings = &service->settings;
@@ -98,8 +121,33 @@ static bool open_counters(api_service *service)
     service->address_limiter = limiter_create(interval_ns, (uint32_t)settings->rate_burst);
     service->ticket_limiter =
         limiter_create((uint64_t)TICKET_INTERVAL_SECONDS * NS_PER_SECOND, TICKET_BURST);
-    return service->metrics != NULL && service->address_limiter != NULL &&
-           service->ticket_limiter != NULL;
+    service->account_limiter = create_account_limiter(settings);
+    return service->metrics != NULL && service->account_limiter != NULL &&
+           service->address_limiter != NULL && service->ticket_limiter != NULL;
+}
+
+/* A missing libcurl stops the start, rather than the first player's sign-in. */
+static bool start_clients(api_service *service)
+{
+    const service_settings *settings = &service->settings;
+    reason why;
+
+    if (settings_have_accounts(settings, STEAM_KIND)) {
+        web_client *trial = web_client_open(&why);
+        if (trial == NULL) {
+            cli_fail("--accounts steam: %s", why.message);
+            return false;
+        }
+        web_client_close(trial);
+    }
+    if (settings->webhook == NULL) {
+        return true;
+    }
+    service->webhook = webhook_open(settings, service->store, &why);
+    if (service->webhook == NULL) {
+        cli_fail("--webhook: %s", why.message);
+    }
+    return service->webhook != NULL;
 }
 
 api_service *service_open(const service_settings *settings, verifier *replays,
@@ -114,7 +162,7 @@ api_service *service_open(const service_settings *settings, verifier *replays,
     service->verifier = replays;
     if (!open_server(service) || !open_queues(service) || !open_counters(service)) {
         cli_fail("cannot start the service: out of memory, threads or file descriptors");
-    } else if (boards_start(service, arguments)) {
+    } else if (boards_start(service, arguments) && start_clients(service)) {
         return service;
     }
     service_close(service);
@@ -145,6 +193,7 @@ void service_close(api_service *service)
     if (service == NULL) {
         return;
     }
+    webhook_close(service->webhook);
     boards_stop(service);
     for (service_queue each = ON_LOOP + 1; each < QUEUE_COUNT; each++) {
         work_queue_close(service->queues[each]);
@@ -153,5 +202,6 @@ void service_close(api_service *service)
     metrics_destroy(service->metrics);
     free(service->address_limiter);
     free(service->ticket_limiter);
+    free(service->account_limiter);
     free(service);
 }

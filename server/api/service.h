@@ -17,6 +17,7 @@ typedef enum service_queue {
     ON_BACKGROUND, /* takes ON_REPLAY's place for callers whom no key vouches for */
     ON_DECODE,  /* for those that read a demo, and must wait neither for replays nor in the store */
     ON_STORE,   /* for those that need the store; without one, their routes answer `no_store` */
+    ON_STEAM,   /* for those that wait for Steam */
     ON_CATALOG, /* warming and reloading, which may take seconds */
     ON_LOG,     /* stderr may block */
     QUEUE_COUNT
@@ -31,6 +32,7 @@ typedef struct api_service {
     struct uptime *uptime;
     struct backfill *backfill;
     bool has_checked_boards; /* against the catalog, after the start */
+    struct webhook *webhook; /* NULL without --webhook */
     struct metrics *metrics;
     work_queue *queues[QUEUE_COUNT];
     atomic_bool warm;
@@ -41,6 +43,7 @@ typedef struct api_service {
     http_server *server;
     rate_limiter *address_limiter;
     rate_limiter *ticket_limiter;
+    rate_limiter *account_limiter;
 } api_service;
 
 /* Makes everything but the listener. Returns NULL after printing what failed. The verifier must

@@ -1,10 +1,13 @@
 /* The options and the parser that follow from the table of settings, and the checks of its text. */
 #include "server/api/settings.h"
 
+#include "server/api/webhook.h"
+#include "server/boards/accounts.h"
 #include "server/http/address.h"
 #include "server/support/log.h"
 #include "server/support/timestamp.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #define MILLION 1000000
@@ -62,6 +65,55 @@ static const char *check_log_level(const char *name)
     return log_level_named(name, &level) ? NULL : "debug, info, warning or error";
 }
 
+static bool lists(const char *list, const char *word)
+{
+    for (const char *at = list; at != NULL && *at != '\0'; at += strspn(at, ", ")) {
+        size_t size = strcspn(at, ", ");
+        if (bytes_equal((bytes){at, size}, word)) {
+            return true;
+        }
+        at += size;
+    }
+    return false;
+}
+
+static const char *check_account_kinds(const char *list)
+{
+    const char *at = list;
+
+    do {
+        bytes kind = {at, strcspn(at, ", ")};
+        if (!bytes_equal(kind, DEVICE_KIND) && !bytes_equal(kind, STEAM_KIND)) {
+            return "device, steam, or device,steam";
+        }
+        at += kind.size + strspn(at + kind.size, ", ");
+    } while (*at != '\0');
+    return NULL;
+}
+
+static const char *check_url(const char *url)
+{
+    bool has_scheme = fnmatch("http://[!/]*", url, 0) == 0 || fnmatch("https://[!/]*", url, 0) == 0;
+
+    return has_scheme && strpbrk(url, " \t\r\n") == NULL
+               ? NULL
+               : "an http:// or https:// URL with no spaces";
+}
+
+static const char *check_webhook_secret(const char *secret)
+{
+    buffer key = {0};
+    bool is_valid = webhook_read_secret(secret, &key);
+
+    buffer_free(&key);
+    return is_valid ? NULL : "whsec_ and base64, as echo whsec_$(openssl rand -base64 32) prints";
+}
+
+static const char *check_webhook_format(const char *name)
+{
+    return strcmp(name, "json") == 0 || strcmp(name, "discord") == 0 ? NULL : "json or discord";
+}
+
 #define TEXT_OPTION(member, flag, value, fallback, check, help) \
     {flag, value, help, fallback, .from_environment = true},
 #define SWITCH_OPTION(member, flag, help) {flag, NULL, help, .from_environment = true},
@@ -77,6 +129,7 @@ typedef struct setting_row {
     const char *flag;
     const char **text;
     text_check *check;
+    const char *shown_as;
     bool *is_on;
     int64_t *number;
     int64_t least;
@@ -91,11 +144,16 @@ static bool read_text(const cli_arguments *arguments, const setting_row *row)
     char variable[CLI_VARIABLE_SIZE];
 
     *row->text = value;
-    if (wanted != NULL) {
-        cli_variable_name(&(cli_option){.name = row->flag}, variable);
+    if (wanted == NULL) {
+        return true;
+    }
+    cli_variable_name(&(cli_option){.name = row->flag}, variable);
+    if (strcmp(row->shown_as, "KEY") == 0 || strcmp(row->shown_as, "URL") == 0) {
+        cli_fail("--%s (%s) takes %s", row->flag, variable, wanted); /* the value may be a secret */
+    } else {
         cli_fail("--%s (%s) takes %s, not \"%s\"", row->flag, variable, wanted, value);
     }
-    return wanted == NULL;
+    return false;
 }
 
 static bool read_row(const cli_arguments *arguments, const setting_row *row)
@@ -113,7 +171,27 @@ static bool read_row(const cli_arguments *arguments, const setting_row *row)
     return is_valid;
 }
 
-#define TEXT_ROW(member, flag, value, fallback, check, help) {flag, &settings->member, check},
+bool settings_have_accounts(const service_settings *settings, const char *kind)
+{
+    return lists(settings->accounts, kind);
+}
+
+/* Returns NULL if the settings make sense together. */
+static const char *combination_fault(const service_settings *settings)
+{
+    bool has_steam = settings_have_accounts(settings, STEAM_KIND);
+
+    if (strcmp(settings->store, "none") == 0 && (settings->accounts || settings->webhook)) {
+        return "--accounts and --webhook need a store, and --store is none";
+    }
+    if (has_steam && (settings->steam_app < 0 || settings->steam_key == NULL)) {
+        return "--accounts steam needs --steam-app and --steam-key";
+    }
+    return NULL;
+}
+
+#define TEXT_ROW(member, flag, value, fallback, check, help) \
+    {flag, &settings->member, check, value},
 #define SWITCH_ROW(member, flag, help) {flag, .is_on = &settings->member},
 #define NUMBER_ROW(member, flag, fallback, least, most, help) \
     {flag, .number = &settings->member, least, most, 1},
@@ -129,5 +207,9 @@ bool service_settings_read(const cli_arguments *arguments, service_settings *set
             return false;
         }
     }
-    return true;
+    const char *fault = combination_fault(settings);
+    if (fault != NULL) {
+        cli_fail("%s", fault);
+    }
+    return fault == NULL;
 }

@@ -38,6 +38,21 @@
          "debug, info, warning or error") \
     TEXT(store, "store", "FILE|URL|none", DEFAULT_STORE, NULL, \
          "a SQLite file, a postgres:// URL, or none to keep no boards") \
+    TEXT(accounts, "accounts", "KINDS", NULL, check_account_kinds, \
+         "let players make accounts: device, steam, or device,steam") \
+    NUMBER(account_limit, "account-limit", NULL, 0, MILLION, \
+           "device accounts an hour from one address; 0 for no limit; 30 unless --rate-limit is 0") \
+    NUMBER(steam_app, "steam-app", NULL, 1, UINT32_MAX, "the game's AppID on Steam") \
+    TEXT(steam_key, "steam-key", "KEY", NULL, NULL, "your publisher key for Steam's Web API") \
+    TEXT(steam_identity, "steam-identity", "NAME", NULL, NULL, \
+         "what the game passes to GetAuthTicketForWebApi") \
+    TEXT(steam_url, "steam-url", "URL", "https://partner.steam-api.com", check_url, \
+         "where Steam's Web API is, or a stand-in for it") \
+    TEXT(webhook, "webhook", "URL", NULL, check_url, "where to post each event") \
+    TEXT(webhook_secret, "webhook-secret", "KEY", NULL, check_webhook_secret, \
+         "signs the webhook's messages: whsec_ and base64") \
+    TEXT(webhook_format, "webhook-format", "FORMAT", "json", check_webhook_format, \
+         "json for each event as it is, or discord for records as text") \
     TEXT(admin_key, "admin-key", "KEY", NULL, NULL, \
          "an admin key; give it by the environment, where others cannot see it") \
     SECONDS(answer_wait_ms, "answer-wait", "10", 0, HOUR, \
@@ -73,5 +88,8 @@ extern const cli_option service_options[];
 
 /* Returns false after printing which setting is wrong. */
 bool service_settings_read(const cli_arguments *arguments, service_settings *settings);
+
+/* Whether --accounts lists that kind. */
+bool settings_have_accounts(const service_settings *settings, const char *kind);
 
 #endif
