@@ -9,6 +9,7 @@ const read = (path) => readFileSync(join(root, path), 'utf8');
 const docs = readdirSync(join(root, 'docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
+const kitPages = ['c', 'csharp', 'js'].map((kit) => `kits/${kit}/README.md`);
 const prose = (page) => read(page).replaceAll(/^```.*?^```$/gms, '');
 
 function anchors(page) {
@@ -21,7 +22,7 @@ function anchors(page) {
 }
 
 test('every link leads to a file and a heading', () => {
-  const broken = ['README.md', 'examples/README.md', ...docs].flatMap((page) =>
+  const broken = ['README.md', 'examples/README.md', ...kitPages, ...docs].flatMap((page) =>
     [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
       .filter(([, path, anchor]) => {
         const target = path ? join(dirname(page), path) : page;
@@ -56,7 +57,7 @@ test("the README's first example prints what it shows", () => {
     ['-c', `exec 2>&1\n${session.match(/(?<=^\$ ).*/gm).join('\n')}`],
     {
       cwd: temporaryFolder(),
-      env: { PATH: `${dirname(binary)}:${process.env.PATH}` },
+      env: { PATH: `${dirname(binary)}:${process.env.PATH}`, MAKEFLAGS: '' },
     },
   );
   assert.equal(stdout, session.replaceAll(/^\$ .*\n/gm, ''));
