@@ -42,7 +42,7 @@ function compareClimb(rounds, name, scene, floor, times) {
 export const bulletRows = {
   async *room(rounds) {
     const result = await compareClimb(rounds, 'room', room(), 0, 20);
-    yield { work: 'room: one character, 35 boxes', atLeast: 40, ...result };
+    yield { work: 'room: one character, 35 boxes', atLeast: 45, ...result };
   },
 
   async *crowd(rounds) {

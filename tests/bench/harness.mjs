@@ -3,7 +3,14 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { linkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { binary, environment, jsonLines, root, temporaryFolder } from '../support/runproof.mjs';
+import {
+  binary,
+  environment,
+  jsonLines,
+  root,
+  succeed,
+  temporaryFolder,
+} from '../support/runproof.mjs';
 
 export const STEPS_A_MINUTE = 3600;
 export const folder = temporaryFolder();
@@ -13,8 +20,18 @@ export const games = (name) => join(folder, `${name}-games`);
 
 export const program = (name) => join(root, 'build/bench', name);
 
-/** Runs a command that must succeed: {cpu, wall, stdout, stderr}, in seconds, with all its children. */
-export async function measure(command, args, { env, ...options } = {}) {
+/** Release 1.0.0, which `make bench` builds from git. */
+export const baseline = program('1.0.0/build/runproof');
+
+/** A bot run as release 1.0.0 records it, so that both sides verify the same file. */
+export function baselineRun(game, level) {
+  const demo = join(folder, `${level}-1.0.0.demo.zst`);
+  succeed(baseline, ['record', '--game', game, '--level', level, '--seed', 1, '-o', demo]);
+  return demo;
+}
+
+/** Runs a command that must end with `status`: {cpu, wall, stdout, stderr}, in seconds, with all its children. */
+export async function measure(command, args, { env, status = 0, ...options } = {}) {
   const child = spawn(program('measure'), [command, ...args.map(String)], {
     env: environment(env),
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -24,15 +41,15 @@ export async function measure(command, args, { env, ...options } = {}) {
   for (const stream of ['stdout', 'stderr']) {
     child[stream].on('data', (text) => (output[stream] += text));
   }
-  const status = await new Promise((done, failed) => child.on('close', done).on('error', failed));
-  assert.equal(status, 0, `${command}: ${output.stderr}${output.stdout.slice(0, 2000)}`);
+  const ended = await new Promise((done, failed) => child.on('close', done).on('error', failed));
+  assert.equal(ended, status, `${command}: ${output.stderr}${output.stdout.slice(0, 2000)}`);
   return { ...JSON.parse(output.stderr.trim().split('\n').at(-1)), ...output };
 }
 
 /** Times `runproof verify`, and adds the `steps` it verified. Any other verdict is a failure. */
-export async function verify(path, catalog, jobs = 1) {
+export async function verify(path, catalog, jobs = 1, verifier = binary) {
   const flags = ['--json', '-j', jobs, ...(catalog ? ['--games', catalog] : [])];
-  const cost = await measure(binary, ['verify', ...flags, path]);
+  const cost = await measure(verifier, ['verify', ...flags, path]);
   const verdicts = jsonLines(cost.stdout);
   assert.ok(verdicts.length > 0 && verdicts.every(({ verdict }) => verdict === 'verified'));
   return { ...cost, steps: verdicts.reduce((sum, { steps }) => sum + steps, 0) };

@@ -7,8 +7,11 @@ import { parseArgs } from 'node:util';
 import { root } from '../support/runproof.mjs';
 import { archiveRows } from './archive_rows.mjs';
 import { bulletRows } from './bullet_rows.mjs';
+import { cookingRows } from './cooking_rows.mjs';
 import { figure, median } from './harness.mjs';
 import { hordeRows } from './horde_rows.mjs';
+import { kitCRows } from './kit_c_rows.mjs';
+import { kitDigestRows } from './kit_digest_rows.mjs';
 import { levelRows } from './level_rows.mjs';
 import { scalingRows } from './scaling_rows.mjs';
 import { serviceRows } from './service_rows.mjs';
@@ -21,7 +24,10 @@ const ROWS = {
   ...startRows,
   ...serviceRows,
   ...scalingRows,
+  ...cookingRows,
   ...archiveRows,
+  ...kitCRows,
+  ...kitDigestRows,
 };
 const HEADING = ['| Work | Median (range) | Target | Behind it |', '|---|---|---|---|'];
 

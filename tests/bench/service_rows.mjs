@@ -1,68 +1,24 @@
 // The service on loopback: its CPU beside bare rp_replay, its latency and its memory. Linux only.
-import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
-import { Agent, request } from 'node:http';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startService } from '../support/runproof.mjs';
 import { STEPS_A_MINUTE, alternate, figure, median, milliseconds } from './harness.mjs';
 import { recordClimb, room } from './scenes.mjs';
+import { familyOf, memoryOf, withService } from './serving.mjs';
 
 const JOBS = 2;
 const CLIENTS = 64;
 
-const threadsOf = (pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`);
-const words = (path) => readFileSync(path, 'utf8').split(/\s+/).filter(Boolean);
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-
-/** The service and its runners. */
-function familyOf(pid) {
-  const children = threadsOf(pid).flatMap((thread) => words(`${thread}/children`));
-  return [pid, ...children.flatMap(familyOf)];
-}
-
-function cpuOf(pid) {
-  const threads = familyOf(pid).flatMap(threadsOf);
-  return sum(threads.map((thread) => Number(words(`${thread}/schedstat`)[0]))) / 1e9;
-}
-
-/** A figure of /proc/PID/status in MiB, summed over the family. */
-function memoryOf(pid, key) {
-  const lists = familyOf(pid).map((member) => words(`/proc/${member}/status`));
-  return sum(lists.map((list) => Number(list[list.indexOf(`${key}:`) + 1]))) / 1024;
-}
-
-/** Calls `use` with the pid of a warm service, a function that posts the run, and the recording. */
-async function withService(minutes, use) {
+/** Calls `use` with a warm service, whose `post` and `cost` send the room's run, and the recording. */
+function withRoom(minutes, use) {
   const recording = recordClimb('room', room(), minutes * STEPS_A_MINUTE);
-  const flags = [
-    '--games',
-    recording.catalog,
-    '--jobs',
-    JOBS,
-    '--rate-limit',
-    0,
-    '--queue',
-    10_000,
-  ];
-  const service = await startService(flags);
-  const agent = new Agent({ keepAlive: true });
-  const body = readFileSync(recording.demo);
-  const post = async () => {
-    const response = await new Promise((answered, failed) =>
-      request(`${service.url}/v1/verify`, { method: 'POST', agent }, answered)
-        .on('error', failed)
-        .end(body),
-    );
-    const text = Buffer.concat(await response.toArray()).toString();
-    assert.equal(JSON.parse(text).verdict, 'verified', text);
-  };
-  try {
+  const demo = readFileSync(recording.demo);
+  const flags = ['--games', recording.catalog, '--jobs', JOBS, '--queue', 10_000];
+  return withService(flags, async (service) => {
+    const post = () => service.post(demo);
+    const cost = (times) => service.cost([demo], times);
     await Promise.all(Array.from({ length: JOBS }, post));
-    return await use(service.child.pid, post, recording);
-  } finally {
-    agent.destroy();
-    await service.stop();
-  }
+    return use({ pid: service.pid, post, cost }, recording);
+  });
 }
 
 async function repeat(times, action) {
@@ -86,14 +42,13 @@ async function latencies(post, perSecond, count) {
 }
 
 function overhead(rounds, minutes) {
-  return withService(minutes, async (pid, post, { replay }) => {
+  return withRoom(minutes, async ({ post, cost }, { replay }) => {
     const times = 600 / minutes;
-    const served = async () => {
-      const before = cpuOf(pid);
-      await repeat(times, post);
-      return (cpuOf(pid) - before) / times;
-    };
-    const { values, a, b } = await alternate(rounds, served, () => replay(times).cpu);
+    const { values, a, b } = await alternate(
+      rounds,
+      () => cost(times),
+      () => replay(times).cpu,
+    );
     const halfLoad = JOBS / a / 2;
     const waits = await latencies(post, halfLoad, Math.ceil(3 * halfLoad));
     return {
@@ -115,7 +70,7 @@ export const serviceRows = {
   },
 
   async *memory() {
-    yield* await withService(10, async (pid, post) => {
+    yield* await withRoom(10, async ({ pid, post }) => {
       const idle = {
         work: 'memory of service and runners, idle',
         atMost: 20,

@@ -1,8 +1,8 @@
-// A cold start, beside dsda-doom loading the level of each of the eight demos of Freedoom.
+// A cold start, beside release 1.0.0 and beside dsda-doom loading the level of each demo of Freedoom.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { record, temporaryFolder, writeFile } from '../support/runproof.mjs';
-import { alternate, measure, milliseconds, verify } from './harness.mjs';
+import { temporaryFolder, writeFile } from '../support/runproof.mjs';
+import { alternate, baseline, baselineRun, measure, milliseconds, verify } from './harness.mjs';
 
 const DOOM = process.env.DSDA_DOOM ?? '/usr/games/dsda-doom';
 const WADS = process.env.DOOMWADDIR ?? '/usr/share/games/doom';
@@ -37,19 +37,25 @@ function doomDemos() {
 export const startRows = {
   async *start(rounds) {
     const demos = doomDemos();
-    const demo = record({ game: 'climb', level: 'tower', seed: 1 });
+    const demo = baselineRun('climb', 'tower');
+    const starting = (verifier) => async () => (await verify(demo, undefined, 1, verifier)).cpu;
+    const against = async (peer) => {
+      const { values, a, b } = await alternate(rounds * demos.length, starting(), peer);
+      return { values, detail: `${milliseconds(a)} of CPU against ${milliseconds(b)}` };
+    };
     let turn = 0;
-    const { values, a, b } = await alternate(
-      rounds * demos.length,
-      async () => (await verify(demo)).cpu,
-      async () => (await demos[turn++ % demos.length]()).cpu,
-    );
+    const doom = async () => (await demos[turn++ % demos.length]()).cpu;
     yield {
       work: 'first verdict from a cold start',
+      unit: "times 1.0.0's",
+      atMost: 1,
+      ...(await against(starting(baseline))),
+    };
+    yield {
+      work: 'the same',
       unit: "of dsda-doom's start-up",
       atMost: 1 / 3,
-      values,
-      detail: `${milliseconds(a)} of CPU against ${milliseconds(b)}`,
+      ...(await against(doom)),
     };
   },
 };
