@@ -142,7 +142,8 @@ static bool refuse_level(const search *lookup, placement place, reason *why)
 
 static bool refuse_game(const catalog *games, const char *name, reason *why)
 {
-    refuse(why, REASON_UNKNOWN_GAME, "there is no game called \"%s\", only", name);
+    refuse(why, REASON_UNKNOWN_GAME, "there is no game called \"%s\", %s", name,
+           games->games != NULL ? "only" : "nor any other; add its runner with --games");
     for (const catalog_game *game = games->games; game != NULL; game = game->next) {
         refuse(why, why->code, "%s %s%s", why->message, game->name,
                game->next != NULL ? "," : "; add its runner with --games");

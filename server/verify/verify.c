@@ -199,6 +199,9 @@ static bool admit(const verification *job)
                       json_member(recording->tape, "seed").data == NULL ? "missing; " : "");
     }
     const verify_options *options = &job->options;
+    if (options->abandoned != NULL && atomic_load(options->abandoned)) {
+        return refuse(job->why, REASON_BUSY, "nobody waits for the verdict");
+    }
     if (options->may_replay != NULL && !options->may_replay(options->data, job->place.game->name)) {
         return refuse(job->why, REASON_BUSY, "%s has its share of the runners; try again later",
                       job->place.game->name);

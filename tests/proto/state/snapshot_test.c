@@ -1,4 +1,5 @@
 /* Snapshots as JSON, and pokes. */
+#include "proto/state/state.h"
 #include "runproof/snapshot.h"
 #include "tests/support/toy.h"
 
@@ -110,6 +111,24 @@ static void poke_reaches_into_pools_and_says_what_is_there_when_it_misses(void *
     toy_close(&session);
 }
 
+static void cell_of_an_array_of_arrays_takes_two_indices_or_the_flat_one(void **unused)
+{
+    (void)unused;
+    typedef struct maze {
+        int32_t walls[2][3];
+    } maze;
+    static const rp_field table[] = {RP_I32(maze, walls, 0, 9), {0}};
+    maze state = {0};
+    assert_true(state_read_at("walls[1][2]", bytes_of("7"), table, &state, NULL));
+    assert_true(state_read_at("walls[3]", bytes_of("8"), table, &state, NULL));
+    assert_memory_equal(&state, &((maze){{{0, 0, 0}, {8, 0, 7}}}), sizeof state);
+
+    rp_error error;
+    assert_false(state_read_at("walls[0][3]", bytes_of("1"), table, &state, &error));
+    assert_false(state_read_at("walls[2][0]", bytes_of("1"), table, &state, &error));
+    assert_string_equal(error.message, ": walls has 2 rows of 3");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +136,7 @@ int main(void)
         cmocka_unit_test(world_restored_from_json_at_any_step_has_the_same_bits),
         cmocka_unit_test(wrong_snapshot_is_refused_with_its_place),
         cmocka_unit_test(poke_reaches_into_pools_and_says_what_is_there_when_it_misses),
+        cmocka_unit_test(cell_of_an_array_of_arrays_takes_two_indices_or_the_flat_one),
     };
     return cmocka_run_group_tests_name("snapshot", tests, NULL, NULL);
 }

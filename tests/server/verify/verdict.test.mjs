@@ -210,3 +210,10 @@ test('a faulty game.json stops the command, naming the place and the cause', () 
     assert.match(stderr, message);
   }
 });
+
+test('--no-builtin leaves only the games of the folders', () => {
+  const demos = [toyDemo(), toyDemo({ game: 'climb' })];
+  const { lines } = verifyAll(toyGames(), demos, ['--no-builtin']);
+  assert.deepEqual(lines.map(outcome), ['verified', 'unknown_game']);
+  assert.match(lines[1].reason.message, /only toy;/);
+});

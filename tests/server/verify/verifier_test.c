@@ -237,14 +237,28 @@ static bool is_not_climb(void *data, const char *game)
     return strcmp(game, "climb") != 0;
 }
 
+static bool admit_and_leave(void *has_left, const char *game)
+{
+    (void)game;
+    atomic_store((atomic_bool *)has_left, true);
+    return true;
+}
+
 static void replay_that_is_abandoned_or_not_admitted_is_busy_and_no_fault(void **unused)
 {
     (void)unused;
     buffer upload = make_demo(WALK, WALK, "null");
     verifier *self = open_verifier();
-    atomic_bool has_left = true;
+    atomic_bool has_left = false;
+    verify_options leaving = {
+        .abandoned = &has_left, .may_replay = admit_and_leave, .data = &has_left};
     assert_true(verifier_warm(self));
-    assert_int_equal(code_of(self, &upload, (verify_options){.abandoned = &has_left}), REASON_BUSY);
+    uint64_t idle = verifier_runner_counts(self).idle;
+    assert_int_equal(code_of(self, &upload, leaving), REASON_BUSY);
+    assert_int_equal(verifier_runner_counts(self).idle, idle - 1);
+    uint64_t started = verifier_runner_counts(self).started;
+    assert_int_equal(code_of(self, &upload, leaving), REASON_BUSY);
+    assert_int_equal(verifier_runner_counts(self).started, started);
     assert_int_equal(code_of(self, &upload, (verify_options){.may_replay = is_not_climb}),
                      REASON_BUSY);
     assert_int_equal(code_of(self, &upload, (verify_options){0}), REASON_NONE);
