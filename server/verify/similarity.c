@@ -1,4 +1,4 @@
-/* A sequence spans enough changes, and enough steps, that two players do not make it by chance. It
+/* A sequence holds enough surprises that two players do not make it by chance. It
  * holds the waits between its changes and no step number, so it is found wherever an edit moved it.
  */
 #include "server/verify/similarity.h"
@@ -11,16 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All the changes of one step count as one. A change on a steady beat says less about the player
- * than one after a new wait, so a sequence is five to ten changes long. */
+/* All the changes of one step count as one. Each weighs 1, and more if its value is not one of the
+ * last few, or if it comes after a new wait. So a sequence is 4 to 20 changes long. */
 enum {
-    STEADY_WEIGHT = 1,
-    FRESH_WEIGHT = 2,
-    LEAST_WEIGHT = 10,
-    LEAST_STEPS = 24, /* or an axis that flickers would soon run through every pattern */
+    SEQUENCE_WEIGHT = 20,
+    MOST_WAIT_WEIGHT = 3,
+    REMEMBERED_VALUES = 4,
     RECENT_CHANGES = 32
 };
-_Static_assert(RECENT_CHANGES > LEAST_STEPS, "a sequence may have a change at each step");
+_Static_assert(RECENT_CHANGES > SEQUENCE_WEIGHT, "a sequence's changes may each weigh 1");
 
 /* The sequence that ends with the changes of one step. */
 typedef struct sequence {
@@ -36,6 +35,7 @@ typedef struct timed_change {
     uint32_t step;
     uint32_t wait_steps; /* since the change before */
     uint32_t weight;
+    uint64_t changes;
     uint64_t hash; /* of the changes and the wait */
 } timed_change;
 
@@ -48,26 +48,42 @@ typedef struct tape_cutter {
     timed_change recent[RECENT_CHANGES];
 } tape_cutter;
 
+/* The change that came `back` before the next one. */
+static const timed_change *recent_change(const tape_cutter *cutter, uint32_t back)
+{
+    return &cutter->recent[(cutter->count - back) % RECENT_CHANGES];
+}
+
+static uint32_t weigh(const tape_cutter *cutter, uint32_t wait_steps)
+{
+    bool is_new_value = true;
+    for (uint32_t back = 1; back <= REMEMBERED_VALUES; back++) {
+        is_new_value = is_new_value && recent_change(cutter, back)->changes != cutter->changes;
+    }
+    uint32_t for_wait = wait_steps == recent_change(cutter, 1)->wait_steps ? 0 : wait_steps / 2;
+    return 1 + is_new_value + (for_wait < MOST_WAIT_WEIGHT ? for_wait : MOST_WAIT_WEIGHT);
+}
+
 static void end_step(tape_cutter *cutter)
 {
-    uint32_t newest = cutter->count++;
-    const timed_change *before = &cutter->recent[(newest - 1) % RECENT_CHANGES];
-    uint32_t wait_steps = cutter->step - before->step;
-    cutter->recent[newest % RECENT_CHANGES] = (timed_change){
+    uint32_t wait_steps = cutter->step - recent_change(cutter, 1)->step;
+    cutter->recent[cutter->count % RECENT_CHANGES] = (timed_change){
         .step = cutter->step,
         .wait_steps = wait_steps,
-        .weight = wait_steps == before->wait_steps ? STEADY_WEIGHT : FRESH_WEIGHT,
+        .weight = weigh(cutter, wait_steps),
+        .changes = cutter->changes,
         .hash = hash_combine(cutter->changes, wait_steps),
     };
+    cutter->count++;
 
     sequence next = {.last_step = cutter->step, .changes = cutter->changes};
     uint64_t hash = 0;
     uint32_t weight = 0;
-    for (uint32_t back = 0; back <= newest && next.first_step == 0; back++) {
-        const timed_change *change = &cutter->recent[(newest - back) % RECENT_CHANGES];
+    for (uint32_t back = 1; back <= cutter->count && next.first_step == 0; back++) {
+        const timed_change *change = recent_change(cutter, back);
         hash = (hash << 1 | hash >> 63) ^ change->hash;
         weight += change->weight;
-        if (weight >= LEAST_WEIGHT && cutter->step - change->step >= LEAST_STEPS) {
+        if (weight >= SEQUENCE_WEIGHT) {
             next.first_step = change->step;
         }
     }

@@ -29,15 +29,15 @@ test('inserted steps part the tapes there, and the stretches on both sides are s
   assert.deepEqual(runJson(['compare', copy, original]).json, {
     partsAt: 1275,
     shared: [
-      { steps: [3, 1225], otherSteps: [3, 1225] },
+      { steps: [1, 1225], otherSteps: [1, 1225] },
       { steps: [1426, 5150], otherSteps: [1326, 5050] },
     ],
-    share: 0.947,
+    share: 0.958,
     distinctive: true,
   });
   const { status, stdout } = execute(binary, ['compare', copy, original]);
   assert.equal(status, 0);
-  assert.match(stdout, /95% of its input.*1426 to 5150 are its 1326 to 5050.*part at step 1275/s);
+  assert.match(stdout, /96% of its input.*1426 to 5150 are its 1326 to 5050.*part at step 1275/s);
 });
 
 test('a tape is itself in either spelling, and two bot runs are not alike', () => {

@@ -132,8 +132,8 @@ static void the_hashes_never_change(void **state)
 {
     (void)state;
     input_sketch sketch = sketch_of((player){7, 100, 8, 30});
-    assert_int_equal(sketch.count, 96);
-    assert_int_equal(sketch.hashes[0], 0x5732fef);
+    assert_int_equal(sketch.count, 97);
+    assert_int_equal(sketch.hashes[0], 0x46ccb1d);
 }
 
 int main(void)
