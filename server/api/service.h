@@ -66,7 +66,7 @@ bool service_is_idle(api_service *service);
 void service_close(api_service *service);
 
 /* Counts a final verdict in /metrics, from any thread. */
-void service_count_verdict(api_service *service, const verdict *result);
+void service_count_verdict(api_service *service, const verdict *outcome);
 
 /* Writes the verdict's members into an open object, and a problem's if it has a reason. Returns the
  * status that goes with it: 200, or the reason's. */

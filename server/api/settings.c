@@ -161,14 +161,16 @@ static bool read_row(const cli_arguments *arguments, const setting_row *row)
     if (row->text != NULL) {
         return read_text(arguments, row);
     }
+    if (row->number != NULL) {
+        int64_t given = -1;
+        bool is_valid = cli_integer(arguments, row->flag, row->least, row->most, &given);
+        *row->number = given < 0 ? given : given * row->unit;
+        return is_valid;
+    }
     if (row->is_on != NULL) {
         *row->is_on = cli_flag(arguments, row->flag);
-        return true;
     }
-    int64_t given = -1;
-    bool is_valid = cli_integer(arguments, row->flag, row->least, row->most, &given);
-    *row->number = given < 0 ? given : given * row->unit;
-    return is_valid;
+    return true;
 }
 
 bool settings_have_accounts(const service_settings *settings, const char *kind)

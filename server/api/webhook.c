@@ -62,12 +62,17 @@ static uint64_t now_ms(void)
 static bool hold(webhook *sender, int64_t hold_ms)
 {
     sql *db = store_write(sender->store, WEBHOOKS_SCOPE);
-    bool is_held =
-        webhooks_hold(db, sender->settings->webhook_format, sender->holder, sender->place, hold_ms);
+    const char *name = sender->settings->webhook_format;
+    bool is_held = webhooks_hold(db, name, sender->holder, sender->place, hold_ms);
+    webhook_place found = webhooks_find(db, name, sender->holder);
     reason why;
 
     sender->renew_at_ms = now_ms() + (uint64_t)hold_ms / 4;
-    return store_end(db, &why) && is_held;
+    if (!store_end(db, &why)) {
+        return false;
+    }
+    sender->backlog = (uint64_t)(found.newest - found.delivered);
+    return is_held;
 }
 
 static bool keep_holding(void *data)
@@ -167,7 +172,6 @@ static bool send_next(webhook *sender, int64_t newest)
 
     if (is_done) {
         sender->place = id;
-        sender->backlog = id < newest ? (uint64_t)(newest - id) : 0;
     }
     buffer_free(&message);
     return is_done;
