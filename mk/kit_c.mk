@@ -64,7 +64,7 @@ KIT_C_SLOW := tests/kits/starters.slow.mjs tests/kits/c_platforms.slow.mjs \
 .PHONY: kit-c-test kit-c-bench-programs
 
 kit-c-test: ## Test the starters, the C kit on Windows and wasm32, and the Box2D example
-	@scripts/need build test kit-c
+	@scripts/need build test kit-c csharp
 	@$(MAKE) -j$(JOBS) e2e-programs $(BOX2D)/dock $(KIT_C_PROBES)/windows/probe.exe \
 	    $(KIT_C_PROBES)/wasm32/probe
 	@node --test $(KIT_C_SLOW)

@@ -376,8 +376,9 @@ RPK_API size_t rpk_client_resume(rpk_client *client, rpk_done *done, void *conte
  * with each new attempt. */
 RPK_API const char *rpk_client_save_error(const rpk_client *client);
 
-/* Makes an account and keeps its secret, or reads the account that is kept. `steam_ticket` may be
- * NULL. The answer has "player" and "name". */
+/* Makes an account and keeps its secret, or reads the account that is kept. With a `steam_ticket`,
+ * which may be NULL, the Steam user's account takes the place of any other. The answer has "player"
+ * and "name". */
 RPK_API bool rpk_client_sign_in(rpk_client *client, const char *name, const char *steam_ticket,
                                 rpk_done *done, void *context, rpk_error *error);
 RPK_API bool rpk_client_rename(rpk_client *client, const char *name, rpk_done *done, void *context,
@@ -409,7 +410,7 @@ RPK_API bool rpk_client_ticket(rpk_client *client, const rpk_ticket_request *req
 
 /* Saves the run with its ticket, and sends it until it has a verdict or is refused. On `diverged`
  * it also sends that step's snapshot, unless the game was restarted in between. For that it keeps
- * the recorder alive, so the game may destroy it at once, and must not rewind it. */
+ * the recording, so the game may destroy the recorder at once, but must not rewind it. */
 RPK_API bool rpk_client_submit(rpk_client *client, const rpk_ticket *ticket, rpk_recorder *recorder,
                                rpk_done *done, void *context, rpk_error *error);
 

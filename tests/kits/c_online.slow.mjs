@@ -1,6 +1,5 @@
 // The C kit's board client against the real service, through the starter's libcurl transport.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { call, eventually, keyed, serve } from '../support/http.mjs';
@@ -36,4 +35,19 @@ test('a guest ranks and plays the top ghost', async (t) => {
     /^complete after (\d+ steps, score \d+)\nopen: rank 1\nghost: \1\n$/,
   );
   assert.equal((await call(service, '/v1/boards/open')).json.entries[0].player, 'Åda');
+});
+
+test('an account ranks on a series, and is the same player after a restart', async (t) => {
+  const service = await serve(t, ['--games', cwd, '--accounts', 'device']);
+  await eventually(async () => (await call(service, '/readyz')).status === 200);
+  const periods = ['all', 'week'];
+  await put(service, '/v1/series/main', { levels: '*', periods, accounts: true, publicTop: 1 });
+  const ranked = /^main:first:all: rank 1\nmain:first:\d{4}-W\d\d: rank 1\nghost: \d+ steps/m;
+  assert.match(online(service, '--series', 'main', 'Åda'), ranked);
+  assert.match(online(service, '--series', 'main', 'Åda'), ranked);
+  const { entries } = (await call(service, '/v1/boards/main:first:all')).json;
+  assert.deepEqual(
+    entries.map(({ name }) => name),
+    ['Åda'],
+  );
 });

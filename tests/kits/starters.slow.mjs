@@ -25,12 +25,16 @@ function valuesOf(node, path = '') {
   );
 }
 
-for (const kit of ['c', 'js']) {
+// The C# kit's own tests also build its starter with .NET, which is slower.
+const MAKE_FLAGS = { c: [], csharp: ['RUNTIME=mono'], js: [] };
+
+for (const [kit, makeFlags] of Object.entries(MAKE_FLAGS)) {
   test(`the ${kit} starter`, async (t) => {
     const cwd = temporaryFolder();
     const runproof = (...args) => execute(installed, [...args, '--games', 'my game'], { cwd });
     const json = (...args) => JSON.parse(runproof(...args, '--json').stdout);
-    const make = (...targets) => succeed('make', ['-s', '-C', 'my game', ...targets], { cwd });
+    const make = (...targets) =>
+      succeed('make', ['-s', '-C', 'my game', ...makeFlags, ...targets], { cwd });
     const demo = 'my game/run.demo.json';
     succeed(installed, ['init', '--kit', kit, 'my game'], { cwd });
     make();

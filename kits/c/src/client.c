@@ -4,6 +4,7 @@
 #include "kits/c/src/digest.h"
 #include "kits/c/src/game.h"
 #include "kits/c/src/memory.h"
+#include "kits/c/src/recorder.h"
 #include "proto/json/read.h"
 
 enum {
@@ -34,7 +35,7 @@ client_call *call_create(call_kind kind, const char *method, rpk_done *done, voi
 void call_destroy(client_call *call)
 {
     if (call) {
-        rpk_recorder_destroy(call->recorder);
+        recorder_release(call->recorder);
         buffer_free(&call->path);
         buffer_free(&call->bearer);
         buffer_free(&call->body);

@@ -5,11 +5,10 @@
 #include "kits/c/src/system.h"
 #include "proto/json/write.h"
 
-/* The checkpoint after `step`, or 0 if that was the last. */
 static uint32_t next_checkpoint(const rpk_recorder *recorder, uint32_t step)
 {
     uint32_t left = recorder->tape.steps - step;
-    return left == 0 ? 0 : step + (left < recorder->every ? left : recorder->every);
+    return step + (left < recorder->every ? left : recorder->every);
 }
 
 static void write_trail(const rpk_recorder *recorder, buffer *out)
@@ -41,12 +40,14 @@ static void write_recorded_checkpoints(const rpk_recorder *recorder, buffer *out
     json_begin_object(out, "checkpoints");
     json_write_integer(out, "every", recorder->every);
     json_begin_array(out, "steps");
-    for (uint32_t step = 0; (step = next_checkpoint(recorder, step)) > 0;) {
+    for (uint32_t step = 0; step < recorder->tape.steps;) {
+        step = next_checkpoint(recorder, step);
         json_write_integer(out, NULL, step);
     }
     json_end_array(out);
     json_begin_array(out, "digests");
-    for (uint32_t step = 0; (step = next_checkpoint(recorder, step)) > 0;) {
+    for (uint32_t step = 0; step < recorder->tape.steps;) {
+        step = next_checkpoint(recorder, step);
         json_write_hex64(out, NULL, recorder_digest_at(recorder, step));
     }
     json_end_array(out);

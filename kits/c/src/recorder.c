@@ -138,12 +138,20 @@ rpk_recorder *rpk_recorder_create(const rpk_game *game, const void *level, size_
     return recorder;
 }
 
+/* The world ends now, even if a submission keeps the recording. */
 void rpk_recorder_destroy(rpk_recorder *recorder)
+{
+    if (recorder) {
+        play_free(&recorder->live);
+        recorder_release(recorder);
+    }
+}
+
+void recorder_release(rpk_recorder *recorder)
 {
     if (!recorder || --recorder->owners > 0) {
         return;
     }
-    play_free(&recorder->live);
     tracks_free(&recorder->tape);
     capture_free(&recorder->last);
     history_free(&recorder->history);

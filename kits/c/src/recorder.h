@@ -21,6 +21,9 @@ struct rpk_recorder {
     state_history history;
 };
 
+/* Lets go of a recording, which its last owner frees. Takes NULL too. */
+void recorder_release(rpk_recorder *recorder);
+
 uint64_t recorder_digest_at(const rpk_recorder *recorder, uint32_t step);
 
 /* A second play of the same game, level and seed, which has not begun. */
