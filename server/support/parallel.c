@@ -30,9 +30,7 @@ static void *job_at(const job_window *window, size_t number)
 static void deliver_done(job_window *window)
 {
     while (window->is_done[window->delivered % window->size]) {
-        void *job = job_at(window, window->delivered);
-        window->plan->deliver(window->plan->context, job);
-        memset(job, 0, window->plan->job_size);
+        window->plan->deliver(window->plan->context, job_at(window, window->delivered));
         window->is_done[window->delivered++ % window->size] = false;
         pthread_cond_broadcast(&window->moved);
     }
@@ -48,13 +46,14 @@ static void *take_jobs(void *argument)
             pthread_cond_wait(&window->moved, &window->lock);
             continue;
         }
-        if (!plan->next(plan->context, job_at(window, window->started))) {
+        void *job = memset(job_at(window, window->started), 0, plan->job_size);
+        if (!plan->next(plan->context, job)) {
             window->has_ended = true;
             break;
         }
         size_t number = window->started++;
         pthread_mutex_unlock(&window->lock);
-        plan->work(plan->context, job_at(window, number));
+        plan->work(plan->context, job);
         pthread_mutex_lock(&window->lock);
         window->is_done[number % window->size] = true;
         deliver_done(window);
@@ -68,7 +67,8 @@ bool parallel_run(const parallel_plan *plan)
     size_t threads = plan->threads > 1 ? (size_t)plan->threads : 1;
     job_window window = {plan, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                          .size = threads * WINDOW_PER_THREAD};
-    window.jobs = calloc(window.size, plan->job_size);
+    /* Left untouched until used, so that a single job does not pay for the whole window. */
+    window.jobs = reallocarray(NULL, window.size, plan->job_size);
     window.is_done = calloc(window.size, sizeof *window.is_done);
     pthread_t *others = calloc(threads, sizeof *others);
     bool began = window.jobs != NULL && window.is_done != NULL && others != NULL;
