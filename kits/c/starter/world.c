@@ -2,6 +2,7 @@
  * and the clock differ each time, so a step never uses them. */
 #include "world.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,11 @@ static bool read_number(const char *level, const char *key, double *number)
     const char *colon = at ? strchr(at, ':') : NULL;
     char *end = NULL;
     *number = colon ? strtod(colon + 1, &end) : 0;
-    return colon && end > colon + 1 && *number > -1e6 && *number < 1e6;
+    bool is_read = colon && end > colon + 1 && *number > -1e6 && *number < 1e6;
+    if (!is_read) {
+        fprintf(stderr, "the level's %s must be a number between -1000000 and 1000000\n", key);
+    }
+    return is_read;
 }
 
 world *world_create(const char *level, uint32_t seed)
