@@ -13,6 +13,8 @@
 
 enum {
     BUDGET_SECONDS = 1, /* of processor time, for all of a demo's candidates */
+    /* A busy machine may take longer to give that second than the verifier waits for an answer. */
+    PATIENCE_SECONDS = 6,
     CANDIDATES_PER_CLOCK_READ = 1024,
     /* The 16 bits of the step itself, and 48 more. */
     CONFIRMING_BITS = 64,
@@ -30,6 +32,7 @@ typedef struct search {
     void *current;
     clock_t time_left;
     clock_t deadline;
+    time_t gives_up_at;
     bool is_stuck; /* the game refuses its own state, so there is no way back to it */
 
     /* Of the step that differs. */
@@ -123,7 +126,7 @@ static bool try_value(void *context, const state_word *word, uint32_t value)
         play_forward(job, word, value);
         reads_clock = true;
     }
-    if (reads_clock && clock() >= job->deadline) {
+    if (reads_clock && (clock() >= job->deadline || time(NULL) >= job->gives_up_at)) {
         return false;
     }
     return job->tried < job->most_tried && !job->is_stuck;
@@ -260,7 +263,8 @@ bool edits_search(edited_replay *replay, edit_findings *findings)
                   .resume_state = malloc(size),
                   .previous = malloc(size),
                   .current = malloc(size),
-                  .time_left = BUDGET_SECONDS * CLOCKS_PER_SEC};
+                  .time_left = BUDGET_SECONDS * CLOCKS_PER_SEC,
+                  .gives_up_at = time(NULL) + PATIENCE_SECONDS};
     bool has_memory = job.resume_state != NULL && job.previous != NULL && job.current != NULL;
     bool is_done = has_memory && follow_client(&job, findings);
     *replay = job.replay;

@@ -174,8 +174,9 @@ static exit_code run_level(const cli_arguments *arguments)
                         "cooks its own with rp_cook");
     }
     runner_level level = {0};
-    exit_code code =
-        runner_level_open(&level, arguments) ? ask_runner(action, &job, &level) : EXIT_TROUBLE;
+    exit_code code = runner_level_open(&level, arguments, job.file)
+                         ? ask_runner(action, &job, &level)
+                         : EXIT_TROUBLE;
     runner_level_close(&level);
     return code;
 }

@@ -46,7 +46,7 @@ function measureOtherBuilds() {
       seed,
       isFused ? 'same' : rules[seed % rules.length],
     ];
-    succeed(program, [...args, demo]);
+    succeed(program, [...args, 'other', demo]);
     const { verdict, edit } = runJson(['explain', demo]).json;
     made += verdict === 'diverged' ? 1 : 0;
     if (edit) {

@@ -1,5 +1,6 @@
 // Seeded edits of the shipped levels, made with `record --poke` and chosen from the JSON snapshots,
 // so that nothing here knows how the search works.
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { readJson, run, runJson, temporaryFolder } from '../support/runproof.mjs';
 
@@ -135,7 +136,9 @@ export function tryEdit(number) {
         continue;
       }
       const started = performance.now();
-      const { edit, laterEdits } = runJson(['explain', demo]).json;
+      const { json, stderr } = runJson(['explain', demo]);
+      assert.ok(json, `edit ${number}, ${pokes[0]}: ${stderr}`);
+      const { edit, laterEdits } = json;
       const seconds = (performance.now() - started) / 1000;
       const isRight = (found) => found.path === path && isSame(found.client, value);
       const verdict = edit?.step === step && [edit, ...laterEdits].every(isRight);

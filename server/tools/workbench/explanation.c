@@ -42,7 +42,13 @@ bool explanation_fetch(explanation *found, const playback *play, uint32_t step, 
     if (!recent_steps_fetch(play, step > back ? step - back : 0, step, &found->recent, why)) {
         return false;
     }
-    return !is_divergence || search_for_edits(play, &found->verdict->labels, &found->search, why);
+    reason failure;
+    if (is_divergence &&
+        !search_for_edits(play, &found->verdict->labels, &found->search, &failure)) {
+        found->search_failure = failure;
+        buffer_clear(&found->search);
+    }
+    return true;
 }
 
 void explanation_free(explanation *found)
@@ -85,6 +91,9 @@ void explanation_write_members(buffer *json, const explanation *found)
         json_write_raw(json, "events", found->recent.events);
     }
     write_edits(json, &found->search);
+    if (found->search_failure.code != REASON_NONE) {
+        verdict_write_reason(json, "searchError", &found->search_failure);
+    }
 }
 
 bool explain_edits(verifier *replays, bytes upload, const verdict *outcome, buffer *json,
@@ -156,6 +165,10 @@ static void print_edit(bytes found_edit)
 
 bool explanation_print_edits(const explanation *found)
 {
+    if (found->search_failure.code != REASON_NONE) {
+        cli_print(stdout, "%s", "");
+        cli_print(stdout, "The search for an edit failed: %s", found->search_failure.message);
+    }
     if (found->search.size == 0) {
         return false;
     }

@@ -10,7 +10,8 @@ typedef struct explanation {
     bool has_step;
     uint32_t step;
     recent_steps recent;
-    buffer search; /* the runner's answer to the search for edits; empty if it made none */
+    buffer search;         /* the runner's answer to the search for edits; empty if it made none */
+    reason search_failure; /* which leaves the rest of the explanation standing */
 } explanation;
 
 /* Fetches what led up to `step`. If the demo diverged there, it also has the runner search for

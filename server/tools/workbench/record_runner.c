@@ -285,7 +285,10 @@ static exit_code record(runner_client *self)
 exit_code record_through_runner(recording_job *job)
 {
     runner_client self = {job};
-    exit_code code = runner_level_open(&self.level, job->arguments) ? record(&self) : EXIT_TROUBLE;
+    exit_code code =
+        runner_level_open(&self.level, job->arguments, cli_text(job->arguments, "level"))
+            ? record(&self)
+            : EXIT_TROUBLE;
     runner_level_close(&self.level);
     buffer_free(&self.greeting);
     buffer_free(&self.tape);

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool cli_needs_runner(const cli_arguments *arguments)
 {
@@ -44,9 +45,12 @@ static bool choose_game(runner_level *level, const char *name)
     return fitting == 1;
 }
 
-bool runner_level_open(runner_level *level, const cli_arguments *arguments)
+bool runner_level_open(runner_level *level, const cli_arguments *arguments,
+                       const char *name_or_file)
 {
     verifier_settings settings = verifier_default_settings();
+    settings.level_file =
+        access(name_or_file, F_OK) == 0 && !path_is_folder(name_or_file) ? name_or_file : NULL;
     reason why;
     if (!cli_game_folders(arguments, &settings)) {
         return false;

@@ -17,9 +17,10 @@ typedef struct runner_level {
 /* Whether the options name a game that only a runner can play, and not one in this binary. */
 bool cli_needs_runner(const cli_arguments *arguments);
 
-/* Finds the game of --games, --game and --game-version. Prints what is wrong before it returns
- * false. */
-bool runner_level_open(runner_level *level, const cli_arguments *arguments);
+/* Finds the game of --games, --game and --game-version, whose runner may read that file even if it
+ * is confined. Prints what is wrong before it returns false. */
+bool runner_level_open(runner_level *level, const cli_arguments *arguments,
+                       const char *name_or_file);
 
 /* Has the runner hash a level of its game, or any other file. */
 bool runner_level_find(runner_level *level, const char *name_or_file, reason *why);

@@ -24,6 +24,8 @@ enum {
 typedef struct walk {
     state_diff *diff;
     buffer path;
+    bool trusts_bare_zeros;
+    bool met_bare_zero;
 } walk;
 
 bool snapshot_read(bytes upload, const demo_limits *limits, expansion *text, bytes *state,
@@ -108,7 +110,7 @@ static bool measure(field_difference *field)
 static int compare_keys(bytes left, bytes right)
 {
     json_type type = json_type_of(left);
-    if (type != json_type_of(right)) {
+    if (!left.data || !right.data || type != json_type_of(right)) {
         return (int)type - (int)json_type_of(right);
     }
     if (type == JSON_NUMBER) {
@@ -330,6 +332,11 @@ static void compare(walk *at, bytes left, bytes right)
     if (same_bytes(left, right) || (type == JSON_NUMBER && !measure(&field))) {
         return;
     }
+    /* Many JSON writers, JavaScript's among them, spell -0.0 as 0. */
+    if (bytes_equal(left, "-0.0") && bytes_equal(right, "0") && !at->trusts_bare_zeros) {
+        at->met_bare_zero = true;
+        return;
+    }
     if (type == JSON_STRING && compare_keys(left, right) == 0) {
         return;
     }
@@ -350,6 +357,10 @@ bool state_diff_compare(state_diff *diff, bytes left, bytes right)
     buffer_clear(&diff->fields);
     buffer_clear(&diff->paths);
     compare(&at, left, right);
+    if (diff->total == 0 && at.met_bare_zero) {
+        at.trusts_bare_zeros = true;
+        compare(&at, left, right);
+    }
     bool is_whole = !at.path.failed && !diff->fields.failed && !diff->paths.failed;
     buffer_free(&at.path);
     return is_whole;

@@ -32,9 +32,10 @@ typedef struct state_diff {
     buffer paths;
 } state_diff;
 
-/* Replaces the diff's fields. Numbers differ by their bits: -0.0 is not 0, and two spellings of one
- * 32-bit float are equal. Items that all have an `id` of their own are matched by it, under their
- * index on the left. Returns false if memory runs out. */
+/* Replaces the diff's fields. Numbers differ by their bits, so two spellings of one 32-bit float
+ * are equal. A bare 0 on the right for -0.0 counts only if nothing else differs. Items that all
+ * have an `id` of their own are matched by it, under their index on the left. Returns false if
+ * memory runs out. */
 bool state_diff_compare(state_diff *diff, bytes left, bytes right);
 void state_diff_free(state_diff *diff);
 

@@ -1,14 +1,16 @@
 // record, level, explain and runner-check on games that only their runners can play.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
+  binary,
   readJson,
   record,
   root,
   run,
   runJson,
+  succeed,
   temporaryFolder,
   writeFile,
 } from '../../support/runproof.mjs';
@@ -112,12 +114,28 @@ test('a cell of an array of arrays is named by its row and column', () => {
     game: 'drift',
     level: 'flat',
     steps: 50,
-    poke: '20:walls[9]=7',
+    poke: '20:walls[2][1]=7',
     state: `20:${client}`,
   });
   const { edit, fields } = ask('explain', demo, '--client-state', client).json;
   assert.deepEqual(fields, [{ path: 'walls[2][1]', replay: 0, client: 7 }]);
   assert.equal(edit.path, 'walls[2][1]');
+});
+
+test('explain tells the rest when the search for an edit fails', () => {
+  const demo = record({
+    games,
+    game: 'lax',
+    'game-version': 'boastful',
+    level: 'flat',
+    steps: 30,
+    poke: '5:x=99',
+  });
+  const { status, json } = ask('explain', demo);
+  assert.deepEqual(
+    [status, json.step, json.edit, json.searchError.code],
+    [1, 25, null, 'runner_crashed'],
+  );
 });
 
 test('record says why it cannot record', () => {
@@ -175,6 +193,18 @@ test('level gives the hash that the runner gives, by name or for any file', () =
   assert.deepEqual([broken.status, broken.json.levelHash], [1, null]);
   assert.match(broken.json.findings[0].message, /it has no exit/);
   assert.match(text('level', 'cook', '--game', 'probe', 'yard').stderr, /only a built-in game/);
+});
+
+test('a confined runner may read the level file that a command names', () => {
+  const folder = join(temporaryFolder(), 'hover');
+  succeed(binary, ['init', '--kit', 'js', folder]);
+  const [first] = readdirSync(join(folder, 'levels'));
+  const copy = writeFile(
+    join(scratch, 'new-level.txt'),
+    readFileSync(join(folder, 'levels', first)),
+  );
+  const hashOf = (level) => succeed(binary, ['level', 'hash', '--games', folder, level]);
+  assert.equal(hashOf(copy), hashOf('first'));
 });
 
 test('state, explain and bisect take a native replay', () => {

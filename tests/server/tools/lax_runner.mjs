@@ -47,11 +47,14 @@ function replay({ tape, start, digestsAt, statesAt = [], pokes = [] }) {
 const declared = {
   inputs: { a: [-1, 1] },
   channels: fault === 'misnamed' ? ['X'] : ['x'],
-  ops: fault === 'boastful' ? ['pokes', 'synctest'] : ['pokes'],
+  ops: fault === 'boastful' ? ['pokes', 'synctest', 'edits'] : ['pokes'],
 };
 console.log(JSON.stringify({ protocol: 1, ...(hasFrames ? {} : declared) }));
 for await (const line of createInterface({ input: process.stdin })) {
   const request = JSON.parse(line);
+  if (request.op === 'edits') {
+    process.exit(3);
+  }
   const level = request.path.includes('broken') ? refusal('it has no exit') : { levelHash: 'flat' };
   console.log(
     JSON.stringify({ id: request.id, ...(request.op === 'level' ? level : replay(request)) }),

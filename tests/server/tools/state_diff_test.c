@@ -1,4 +1,4 @@
-/* Items of lists are matched by their ids. */
+/* Which parts of two snapshots are compared with which. */
 #include "server/tools/workbench/state_diff.h"
 
 #include "proto/json/write.h"
@@ -72,6 +72,14 @@ static void items_without_ids_of_their_own_are_matched_by_place(void **state)
                        "[{\"path\":\"[0].id\",\"a\":1,\"b\":2}]");
 }
 
+static void a_zero_that_may_have_lost_its_sign_counts_only_alone(void **state)
+{
+    (void)state;
+    assert_differences("[-0.0,1]", "[0,2]", "[{\"path\":\"[1]\",\"a\":1,\"b\":2}]");
+    assert_differences("[-0.0,1]", "[0,1]",
+                       "[{\"path\":\"[0]\",\"a\":-0.0,\"b\":0,\"ulps\":1,\"precision\":32}]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +87,7 @@ int main(void)
         cmocka_unit_test(ids_match_however_they_are_spelled),
         cmocka_unit_test(another_order_is_a_difference),
         cmocka_unit_test(items_without_ids_of_their_own_are_matched_by_place),
+        cmocka_unit_test(a_zero_that_may_have_lost_its_sign_counts_only_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
