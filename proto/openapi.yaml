@@ -472,6 +472,106 @@ paths:
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
+  /v1/runs/{id}/snapshot:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    put:
+      operationId: putSnapshot
+      tags: [boards]
+      summary: Compare a diverged run's client state with the replay's
+      description: |
+        Once a run: the same bytes again get 200, and others 409, as does a run that has not
+        diverged. It is the client's word and changes no verdict. 410 once the demo has expired.
+      security: [backendKey: [], ticket: []]
+      parameters:
+        - name: step
+          in: query
+          required: true
+          description: The run's `divergence.step`.
+          schema: { type: integer }
+        - name: source
+          in: query
+          description: Whether it is the live state, or was made by playing the tape again.
+          schema: { type: string, enum: [live, replayed], default: live }
+      requestBody:
+        required: true
+        description: The snapshot, as the game's runner gives states. At most 4 MiB, also uncompressed.
+        content: { application/json: {}, application/zstd: {}, application/gzip: {} }
+      responses:
+        '200':
+          description: The run, whose `divergence` now has `fields`.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Run' } } }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/runs/{id}/explanation:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      operationId: getExplanation
+      tags: [moderating]
+      summary: Search for the edit that accounts for a diverged run's digests
+      description: Takes up to a second, and changes no verdict. 410 once the demo has expired.
+      security: [backendKey: []]
+      responses:
+        '200':
+          description: The verdict, with what `runproof explain --json` adds.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: '#/components/schemas/Verdict' }]
+                type: object
+                required: [id, edit, laterEdits]
+                properties:
+                  id: { $ref: '#/components/schemas/RunId' }
+                  step: { type: integer }
+                  seconds: { type: number }
+                  inputs: { type: array, items: { type: object } }
+                  events: { type: array, items: { type: object } }
+                  edit: { oneOf: [{ $ref: '#/components/schemas/Edit' }, { type: 'null' }] }
+                  laterEdits: { type: array, items: { $ref: '#/components/schemas/Edit' } }
+                  searchError: { $ref: '#/components/schemas/Reason' }
+                  firstDifference: { $ref: '#/components/schemas/Edit' }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/desyncs:
+    get:
+      operationId: listDesyncs
+      tags: [moderating]
+      summary: Group diverged runs by first field, version, platform and build
+      description: Counts the runs whose clients have sent a snapshot.
+      security: [backendKey: []]
+      parameters:
+        - { name: game, in: query, schema: { type: string } }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: The groups, the one of most runs first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [desyncs]
+                properties:
+                  desyncs:
+                    type: array
+                    items:
+                      type: object
+                      required: [field, kind, gameVersion, platform, buildStamp, runs, players, example]
+                      properties:
+                        field:
+                          type: [string, 'null']
+                          description: With its indices folded to `[]`. Null if the snapshots are equal.
+                        kind: { type: string, enum: [rounding, other] }
+                        game: { type: string }
+                        gameVersion: { type: string }
+                        platform: { type: [string, 'null'] }
+                        buildStamp: { type: [string, 'null'] }
+                        runs: { type: integer }
+                        players: { type: integer }
+                        example: { $ref: '#/components/schemas/RunId' }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
   /v1/events:
     get:
       operationId: listEvents
@@ -851,6 +951,33 @@ components:
             claimed: { type: string }
             computed: { type: string }
             sections: { type: array, items: { type: string } }
+            fields:
+              type: array
+              description: The first 64 in which the client's snapshot differs, once it has sent one.
+              items:
+                type: object
+                required: [path]
+                properties:
+                  path: { type: string }
+                  replay: { description: Left out if only the client has the field. }
+                  client: { description: Left out if only the replay has the field. }
+                  ulps: { type: number, description: How many last bits two floats are apart. }
+                  precision: { type: integer, enum: [32, 64] }
+            fieldCount: { type: integer }
+            source: { type: string, enum: [live, replayed] }
+
+    Edit:
+      type: object
+      required: [step, path, replay, client, holdsThrough]
+      properties:
+        step: { type: integer }
+        path: { type: string }
+        replay: { description: The field's value in the replay. }
+        client: { description: Its value on the client. }
+        holdsThrough: { type: integer, description: The last step whose digest then agrees. }
+        repeats: { type: integer, description: After how many later steps it was made again. }
+        draws: { type: integer, description: How far the client's generator was ahead. }
+        proven: { type: boolean, description: False if only 16 bits of digest speak for it. }
 
     Run:
       allOf: [{ $ref: '#/components/schemas/Verdict' }]

@@ -3,6 +3,7 @@
 #include "server/api/routes.h"
 
 #include "server/api/boards/handlers.h"
+#include "server/api/desync_routes.h"
 
 exchange_handler handle_get_comparison;
 
@@ -45,6 +46,11 @@ const api_route api_routes[] = {
     {"GET", "/v1/runs/{id}/demo", handle_get_demo, ON_STORE, .takes_tickets = true, .cors = true},
     {"GET", "/v1/runs/{id}/comparison", handle_get_comparison, ON_REPLAY, ROLE_BACKEND,
      .parameters = "with"},
+    {"PUT", "/v1/runs/{id}/snapshot", handle_put_snapshot, ON_STORE, .body_limit = SNAPSHOT_BODY,
+     .parameters = "step source", .takes_tickets = true, .cors = true},
+    {"GET", "/v1/runs/{id}/explanation", handle_get_explanation, ON_STORE, ROLE_MODERATOR},
+    {"GET", "/v1/desyncs", handle_list_desyncs, ON_STORE, ROLE_MODERATOR,
+     .parameters = "game limit"},
     {"DELETE", "/v1/runs/{id}", handle_remove_run, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"GET", "/v1/events", handle_list_events, ON_STORE, ROLE_BACKEND, .parameters = "limit after"},
 

@@ -28,7 +28,8 @@
     X(keys)                                              \
     X(backup)                                            \
     X(reverify)                                          \
-    /* The built-in games. */                            \
+    X(desyncs)                                           \
+    /* Making demos, and the built-in runners. */        \
     X(record)                                            \
     X(runner)                                            \
     /* Levels, and finding the cause of a divergence. */ \
