@@ -1,5 +1,6 @@
 // The C kit's board client against the real service, through the starter's libcurl transport.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { call, eventually, keyed, serve } from '../support/http.mjs';
@@ -49,5 +50,21 @@ test('an account ranks on a series, and is the same player after a restart', asy
   assert.deepEqual(
     entries.map(({ name }) => name),
     ['Åda'],
+  );
+});
+
+test('a client that draws from the generator while drawing has the field named', async (t) => {
+  const bot = join(cwd, 'bot.c');
+  const sound = readFileSync(bot, 'utf8');
+  const draw = '((world *)rpk_recorder_world(run))->random += rpk_recorder_steps(run) == 9;';
+  writeFile(bot, sound.replace('read_controls(rpk_recorder_world', `${draw} $&`));
+  make();
+  const service = await serveGuestBoard(t);
+  assert.match(online(service, '--board', 'open', 'Bo'), /^diverged$/m);
+  // The extra draw changes that step's gust. A second replay would have shown no field at all.
+  const { desyncs } = (await call(service, '/v1/desyncs?game=lander', { headers: keyed })).json;
+  assert.deepEqual(
+    desyncs.map(({ field, runs }) => [field, runs]),
+    [['ship.x', 1]],
   );
 });
