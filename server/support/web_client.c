@@ -59,12 +59,17 @@ void web_client_close(web_client *client)
     }
 }
 
+typedef struct download {
+    buffer *body;
+    size_t limit;
+} download;
+
 static size_t keep_body(char *piece, size_t one, size_t size, void *data)
 {
-    buffer *body = data;
-    size_t room = WEB_ANSWER_LIMIT - body->size;
+    const download *kept = data;
+    size_t room = kept->limit - kept->body->size;
 
-    buffer_append(body, piece, size < room ? size : room);
+    buffer_append(kept->body, piece, size < room ? size : room);
     return one * size;
 }
 
@@ -92,14 +97,15 @@ static bool list_headers(const char *const *headers, struct curl_slist **list)
     return true;
 }
 
-static void describe(CURL *handle, const web_request *request, web_answer *answer)
+static void describe(CURL *handle, const web_request *request, download *kept)
 {
     libcurl.curl_easy_setopt(handle, CURLOPT_URL, request->url);
     libcurl.curl_easy_setopt(handle, CURLOPT_USERAGENT, "runproof/" RP_VERSION);
     libcurl.curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     libcurl.curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, request->timeout_ms);
     libcurl.curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_body);
-    libcurl.curl_easy_setopt(handle, CURLOPT_WRITEDATA, &answer->body);
+    libcurl.curl_easy_setopt(handle, CURLOPT_WRITEDATA, kept);
+    libcurl.curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
     if (request->body.data != NULL) {
         libcurl.curl_easy_setopt(handle, CURLOPT_POSTFIELDSIZE, (long)request->body.size);
         libcurl.curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request->body.data);
@@ -115,12 +121,14 @@ bool web_client_send(web_client *client, const web_request *request, web_answer 
                      reason *why)
 {
     struct curl_slist *headers = NULL;
+    download kept = {&answer->body,
+                     request->answer_limit > 0 ? request->answer_limit : WEB_ANSWER_LIMIT};
     curl_off_t retry_after = 0;
     CURLcode outcome = CURLE_OUT_OF_MEMORY;
 
     libcurl.curl_easy_reset(client);
     if (list_headers(request->headers, &headers)) {
-        describe(client, request, answer);
+        describe(client, request, &kept);
         libcurl.curl_easy_setopt(client, CURLOPT_HTTPHEADER, headers);
         outcome = libcurl.curl_easy_perform(client);
     }

@@ -6,7 +6,7 @@
 #include "proto/base/reason.h"
 
 enum {
-    WEB_ANSWER_LIMIT = 64 * 1024 /* the rest of a longer body is dropped */
+    WEB_ANSWER_LIMIT = 64 * 1024
 };
 
 /* Keeps its connection between requests. One thread at a time may use it. */
@@ -15,10 +15,12 @@ typedef struct web_client web_client;
 typedef struct web_request {
     const char *url;
     const char *const *headers; /* "Name: value" each, then NULL; may be NULL */
-    bytes body;                 /* makes it a POST */
+    bytes body;                 /* absent for none */
     long timeout_ms;
     bool (*keep_going)(void *data); /* asked at least once a second; may be NULL */
     void *data;
+    const char *method;  /* NULL for GET, or for POST with a body */
+    size_t answer_limit; /* 0 for WEB_ANSWER_LIMIT; the rest of a longer body is dropped */
 } web_request;
 
 /* Starts as {0}. The caller frees `body`. */

@@ -76,7 +76,9 @@ test('the image verifies demos as a plain user, and writes only to its volume', 
   const studioLevel = buildStudioImage();
   const { config } = JSON.parse(buildah('inspect', '--type=image', 'studio')).Docker;
   const container = buildah('from', '--pull-never', 'studio');
-  const inside = (listen) => ['run', `--env=RUNPROOF_LISTEN=${listen}`, container, '--'];
+  // With a webhook, the service starts only if libcurl loads. No event is made, so none is sent.
+  const webhook = '--env=RUNPROOF_WEBHOOK=http://127.0.0.1:1';
+  const inside = (listen) => ['run', `--env=RUNPROOF_LISTEN=${listen}`, webhook, container, '--'];
 
   const command = [...globalOptions, ...inside('127.0.0.1:0'), ...config.Entrypoint, ...config.Cmd];
   const child = spawn('buildah', command, { env: environment(slow.env) });
@@ -107,6 +109,11 @@ test('the image verifies demos as a plain user, and writes only to its volume', 
   }
   assert.deepEqual(await exited, [0, null], log);
   buildah(...inside(''), 'test', '-s', '/data/runproof.db');
+  const inImage = (script) => buildah(...inside(''), 'sh', '-ec', script);
+  inImage('test -s /etc/ssl/certs/ca-certificates.crt');
+  inImage('runproof backup --store runproof.db -o copy.db; test -s copy.db');
+  inImage('runproof record --game climb --level tower -o a.demo.zst; tar cf a.tar a.demo.zst');
+  assert.match(inImage('runproof verify --json a.tar'), /"verified"/);
   const owned = succeed('find', [buildah('mount', container), '-uid', '10001', '-type', 'f']);
   assert.equal(owned, '');
 });
