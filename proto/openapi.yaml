@@ -400,6 +400,7 @@ paths:
         - { name: verdict, in: query, schema: { $ref: '#/components/schemas/Outcome' } }
         - { name: platform, in: query, schema: { type: string } }
         - { name: buildStamp, in: query, schema: { type: string } }
+        - { name: standing, in: query, description: '`held` is the moderators'' queue.', schema: { $ref: '#/components/schemas/Standing' } }
         - { name: order, in: query, description: '`desc` lists the newest first.', schema: { type: string, enum: [asc, desc] } }
         - { $ref: '#/components/parameters/limit' }
         - { $ref: '#/components/parameters/cursor' }
@@ -438,6 +439,28 @@ paths:
       security: [adminKey: []]
       responses:
         '204': { description: The run and its demo are gone. }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/runs/{id}/standing:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    put:
+      operationId: setStanding
+      tags: [moderating]
+      summary: Approve or hide a verified run, or put it back in the queue
+      security: [moderatorKey: []]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [standing]
+              properties: { standing: { $ref: '#/components/schemas/Standing' }, note: { $ref: '#/components/schemas/Note' } }
+      responses:
+        '200':
+          description: The run.
+          content: { application/json: { schema: { $ref: '#/components/schemas/Run' } } }
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
@@ -704,7 +727,8 @@ paths:
       operationId: banPlayer
       tags: [moderating]
       summary: Hide a player on every board, and refuse their runs
-      security: [adminKey: []]
+      security: [moderatorKey: []]
+      requestBody: { $ref: '#/components/requestBodies/Note' }
       responses:
         '204': { description: The player is banned. }
         4XX: { $ref: '#/components/responses/Problem' }
@@ -713,9 +737,57 @@ paths:
       operationId: unbanPlayer
       tags: [moderating]
       summary: Lift a ban, and restore the player's entries
-      security: [adminKey: []]
+      security: [moderatorKey: []]
+      requestBody: { $ref: '#/components/requestBodies/Note' }
       responses:
         '204': { description: The player is not banned. }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/bans:
+    get:
+      operationId: listBans
+      tags: [moderating]
+      summary: List the bans
+      security: [moderatorKey: []]
+      parameters:
+        - { $ref: '#/components/parameters/limit' }
+        - { $ref: '#/components/parameters/cursor' }
+      responses:
+        '200':
+          description: A page of bans.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [bans, next]
+                properties:
+                  bans: { type: array, items: { $ref: '#/components/schemas/Ban' } }
+                  next: { $ref: '#/components/schemas/Next' }
+        4XX: { $ref: '#/components/responses/Problem' }
+        5XX: { $ref: '#/components/responses/Problem' }
+
+  /v1/audit:
+    get:
+      operationId: listActions
+      tags: [moderating]
+      summary: List what moderators and admins have done, oldest first
+      security: [moderatorKey: []]
+      parameters:
+        - { $ref: '#/components/parameters/limit' }
+        - { $ref: '#/components/parameters/cursor' }
+        - { name: order, in: query, description: '`desc` lists the newest first.', schema: { type: string, enum: [asc, desc] } }
+      responses:
+        '200':
+          description: A page of actions.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [actions, next]
+                properties:
+                  actions: { type: array, items: { $ref: '#/components/schemas/Action' } }
+                  next: { $ref: '#/components/schemas/Next' }
         4XX: { $ref: '#/components/responses/Problem' }
         5XX: { $ref: '#/components/responses/Problem' }
 
@@ -810,6 +882,10 @@ components:
       type: http
       scheme: bearer
       description: '`RUNPROOF_ADMIN_KEY`, or a key from `runproof keys create --role admin`.'
+    moderatorKey:
+      type: http
+      scheme: bearer
+      description: From `runproof keys create --role moderator`, or an admin key. It also reads every run.
     backendKey:
       type: http
       scheme: bearer
@@ -837,6 +913,8 @@ components:
     Location: { description: The run's path., required: true, schema: { type: string } }
 
   requestBodies:
+    Note:
+      content: { application/json: { schema: { type: object, properties: { note: { $ref: '#/components/schemas/Note' } } } } }
     Demo:
       description: A demo, plain or compressed with zstd or gzip. The content type is ignored.
       required: true
@@ -991,6 +1069,15 @@ components:
         value: { type: number, description: What the board ranks this run by. }
         rank: { type: integer, minimum: 1, description: 'The player''s, by their best run.' }
         best: { type: boolean, description: Whether this run is the player's entry. }
+        name: { type: string, description: The display name of the player's account. }
+        standing: { $ref: '#/components/schemas/Standing' }
+        heldFor: { type: array, items: { type: string, enum: [top, similar, hidden_match, moderator] } }
+        similarTo:
+          type: object
+          required: [run, share]
+          properties: { run: { $ref: '#/components/schemas/RunId' }, share: { type: number } }
+        note: { $ref: '#/components/schemas/Note', description: Shown only for a key. }
+        banned: { const: true, description: Shown only for a key. }
         excusedSeconds: { type: number, description: How much of its delay fell on outages of the service. }
         series: { type: string }
         boards:
@@ -1023,6 +1110,10 @@ components:
         guests: { type: boolean, default: false }
         allowDuplicates: { type: boolean, default: false }
         demos: { type: string, enum: [private, afterClose, public], default: private }
+        review:
+          type: object
+          description: Holds the runs that would enter the `top` so many, or that have `similarTo`.
+          properties: { top: { type: integer, minimum: 0 }, similar: { type: boolean } }
         publicTop: { type: integer, minimum: 0, description: The demos of so many of the best entries are public. }
         accounts: { type: boolean, default: false, description: An account's secret gets a ticket. }
 
@@ -1147,8 +1238,35 @@ components:
         rank: { type: integer }
         best: { type: boolean, description: Whether the run is its player's entry. }
         record: { type: boolean, description: Whether the run has just become the board's best. }
+        standing: { $ref: '#/components/schemas/Standing', description: Of a removal that can be undone. }
         formerHolder: { $ref: '#/components/schemas/Player', description: Who held the record until then. }
         series: { type: string, description: A run of a series has an event for each of its boards. }
+
+    Standing: { type: string, enum: [ranked, held, hidden] }
+    Note: { type: string, description: At most 2000 bytes. }
+
+    Ban:
+      type: object
+      required: [player]
+      properties:
+        player: { type: [string, 'null'], description: Null if the store no longer has the name. }
+        name: { type: string }
+        bannedAt: { $ref: '#/components/schemas/Moment' }
+        by: { type: string }
+        note: { $ref: '#/components/schemas/Note' }
+
+    Action:
+      type: object
+      required: [id, at, by, action]
+      properties:
+        id: { type: integer }
+        at: { $ref: '#/components/schemas/Moment' }
+        by: { type: string, description: 'The key''s name, else its id, or `admin-key`.' }
+        action: { type: string, examples: [approve, hold, hide, ban, unban, remove, erase, remove_board, remove_series] }
+        run: { $ref: '#/components/schemas/RunId' }
+        board: { type: string }
+        player: { $ref: '#/components/schemas/Player', description: Absent when the player was erased. }
+        note: { $ref: '#/components/schemas/Note' }
 
     Games:
       type: object

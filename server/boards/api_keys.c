@@ -12,6 +12,9 @@ caller_role api_key_role_named(const char *name)
     if (strcmp(name, "admin") == 0) {
         return ROLE_ADMIN;
     }
+    if (strcmp(name, "moderator") == 0) {
+        return ROLE_MODERATOR;
+    }
     return strcmp(name, "backend") == 0 ? ROLE_BACKEND : ROLE_ANYONE;
 }
 

@@ -17,7 +17,7 @@ typedef struct api_key {
     char text[sizeof API_KEY_PREFIX + API_KEY_ID_SIZE + API_KEY_SECRET_SIZE];
 } api_key;
 
-/* The role that "admin" or "backend" names; ROLE_ANYONE for any other text. */
+/* The role that "admin", "backend" or "moderator" names; ROLE_ANYONE for any other text. */
 caller_role api_key_role_named(const char *name);
 
 /* The key's text is known only to the caller. */

@@ -37,6 +37,12 @@ typedef enum board_demos {
     DEMOS_PUBLIC
 } board_demos;
 
+/* Which runs are held for a moderator. */
+typedef struct board_review {
+    int64_t top; /* those that would enter so many of the best; 0 for none */
+    bool similar;
+} board_review;
+
 typedef struct board {
     char name[BOARD_NAME_SIZE];
     char game[DEMO_NAME_SIZE];
@@ -56,6 +62,7 @@ typedef struct board {
     bool allow_duplicates;
     int demos;
     bool accounts;
+    board_review review;
     int64_t public_top; /* may be BOARD_UNSET */
 
     char series[SERIES_NAME_SIZE]; /* empty unless this is a series, or a board of one */

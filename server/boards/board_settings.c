@@ -23,6 +23,7 @@ typedef enum setting_type {
     SETTING_SECONDS,
     SETTING_SWITCH,
     SETTING_SEED,
+    SETTING_REVIEW,
     SETTING_LEVELS,
     SETTING_PERIODS
 } setting_type;
@@ -78,6 +79,7 @@ static const setting settings_table[] = {
     {"demos", FIELD(demos), SETTING_WORD, "\"private\", \"afterClose\" or \"public\"",
      .words = {"private", "afterClose", "public"}},
     {"publicTop", FIELD(public_top), SETTING_INTEGER, "a whole number from 0"},
+    {"review", FIELD(review), SETTING_REVIEW, "an object such as {\"top\": 10, \"similar\": true}"},
     {"accounts", FIELD(accounts), SETTING_SWITCH, "true or false"},
     {0},
 };
@@ -154,6 +156,21 @@ static bool read_seed(bytes value, int64_t *seed)
     return json_string_is(value, "period") || json_read_integer(value, 0, UINT32_MAX, seed);
 }
 
+static bool read_review(bytes value, board_review *review)
+{
+    json_cursor cursor = json_enter(value);
+    for (bytes key, member; json_next_member(&cursor, &key, &member);) {
+        bool is_read =
+            json_string_is(key, "top")
+                ? json_read_integer(member, 0, UINT32_MAX, &review->top)
+                : json_string_is(key, "similar") && json_read_bool(member, &review->similar);
+        if (!is_read) {
+            return false;
+        }
+    }
+    return json_type_of(value) == JSON_OBJECT;
+}
+
 static bool read_setting(const setting *row, bytes value, void *field)
 {
     switch (row->type) {
@@ -171,6 +188,8 @@ static bool read_setting(const setting *row, bytes value, void *field)
         return json_read_double(value, field) && *(double *)field >= 0;
     case SETTING_SEED:
         return read_seed(value, field);
+    case SETTING_REVIEW:
+        return read_review(value, field);
     case SETTING_LEVELS:
         return read_levels(value, field);
     case SETTING_PERIODS:
@@ -274,6 +293,16 @@ bool board_read(const char *name, bool is_series, bytes json, board *out, reason
     return check_settings(json, out, why);
 }
 
+static void write_review(buffer *json, const char *key, const board_review *review)
+{
+    if (review->top > 0 || review->similar) {
+        json_begin_object(json, key);
+        json_write_integer(json, "top", review->top);
+        json_write_bool(json, "similar", review->similar);
+        json_end_object(json);
+    }
+}
+
 static void write_periods(buffer *json, const char *key, unsigned periods)
 {
     json_begin_array(json, key);
@@ -307,6 +336,9 @@ static void write_setting(buffer *json, const setting *row, const void *field)
         break;
     case SETTING_WORD:
         json_write_text(json, row->key, row->words[*(const int *)field]);
+        break;
+    case SETTING_REVIEW:
+        write_review(json, row->key, field);
         break;
     case SETTING_LEVELS:
         json_write_raw(json, row->key, *(const bytes *)field);

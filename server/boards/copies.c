@@ -29,38 +29,74 @@ static bool is_same(const char *left, const char *right)
     return is_known(left) && is_known(right) && strcmp(left, right) == 0;
 }
 
+static bool has_result(const stored_run *other, bytes result)
+{
+    return bytes_same(json_member(bytes_of(other->verdict), "result"), result);
+}
+
 static bool is_same_play(const stored_run *other, const run_fingerprints *fingerprints,
                          bytes result)
 {
     const run_fingerprints *theirs = &other->fingerprints;
     if (!theirs->inputs) {
-        return bytes_same(json_member(bytes_of(other->verdict), "result"), result);
+        return is_same(theirs->old, fingerprints->old) && has_result(other, result);
     }
     return is_same(theirs->inputs, fingerprints->inputs) ||
            is_same(theirs->effects, fingerprints->effects);
 }
 
-bool copies_have_original(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
-                          bytes result)
+static bool competes_with(const stored_run *run, const stored_run *other)
 {
-    if (!is_distinctive(fingerprints)) {
-        return false;
-    }
-    run_list alike = runs_alike(db, run, fingerprints);
-    for (size_t i = 0; i < alike.count; i++) {
-        const stored_run *other = &alike.runs[i];
-        if (other->id < run->id && is_same_play(other, fingerprints, result) &&
-            !bans_include(db, other->player)) {
-            return true;
-        }
-    }
-    return false;
+    return strcmp(run->board, other->board) == 0 || is_same(run->series, other->series);
 }
 
-bool copies_lost_original(sql *db, const stored_run *run, const run_fingerprints *fingerprints)
+/* A run with too little play has no fingerprints, so its result stands in for them. */
+static bool repeats_own(const stored_run *run, const stored_run *own,
+                        const run_fingerprints *fingerprints, bytes result)
 {
-    return run_was_refused_as(run, REASON_DUPLICATE) && is_distinctive(fingerprints) &&
-           runs_alike(db, run, fingerprints).count == 0;
+    if (is_distinctive(fingerprints)) {
+        return is_same_play(own, fingerprints, result);
+    }
+    return competes_with(run, own) && !is_distinctive(&own->fingerprints) &&
+           has_result(own, result);
+}
+
+static void weigh_rival(sql *db, const stored_run *run, const stored_run *other,
+                        copy_findings *found)
+{
+    if (other->review.standing == STANDING_HIDDEN || bans_include(db, other->player)) {
+        found->matches_hidden = true;
+    } else if (competes_with(run, other) && other->id < run->id) {
+        found->has_original = true;
+    }
+    /* The ranks that release 1.0.0 gave stay as they are, unless `reverify` is asked. */
+    if (competes_with(run, other) && other->id > run->id && !other->fingerprints.old) {
+        found->later.runs[found->later.count++] = *other;
+    }
+}
+
+copy_findings copies_find(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
+                          bytes result)
+{
+    bool can_be_copy = is_distinctive(fingerprints);
+    run_list alike = runs_alike(db, run, can_be_copy ? fingerprints : &(run_fingerprints){0});
+    copy_findings found = {
+        .lost_original = can_be_copy && run_was_refused_as(run, REASON_DUPLICATE),
+        .later.runs = alike.runs, /* which is never ahead of the loop */
+    };
+    for (size_t i = 0; i < alike.count; i++) {
+        const stored_run *other = &alike.runs[i];
+        if (strcmp(other->player, run->player) == 0) {
+            found.was_hidden |=
+                other->id != run->id && repeats_own(run, other, fingerprints, result);
+            continue;
+        }
+        found.lost_original &= !competes_with(run, other);
+        if (is_same_play(other, fingerprints, result)) {
+            weigh_rival(db, run, other, &found);
+        }
+    }
+    return found;
 }
 
 static void refuse_copy(sql *db, const stored_run *copy)
@@ -79,23 +115,19 @@ static void refuse_copy(sql *db, const stored_run *copy)
         }
     }
     json_end_object(&json);
-    run_decide(db, copy,
-               &(decision){sql_buffer(db, &json).data, copy->fingerprints, copy->excused_ms});
+    decision refusal = {sql_buffer(db, &json).data, copy->fingerprints, copy->excused_ms,
+                        .review = copy->review};
+    run_decide(db, copy, &refusal);
     buffer_free(&json);
 }
 
-/* The ranks that release 1.0.0 gave stay as they are, unless `reverify` is asked. */
-void copies_refuse_later(sql *db, const stored_run *original, const run_fingerprints *fingerprints)
+void copies_refuse_later(sql *db, const stored_run *original, const copy_findings *found)
 {
-    if (!is_distinctive(fingerprints)) {
+    if (found->later.count == 0 || original->review.standing == STANDING_HIDDEN ||
+        bans_include(db, original->player)) {
         return;
     }
-    run_list alike = runs_alike(db, original, fingerprints);
-    for (size_t i = 0; i < alike.count; i++) {
-        const stored_run *other = &alike.runs[i];
-        if (other->id > original->id && !other->fingerprints.old &&
-            !bans_include(db, original->player)) {
-            refuse_copy(db, other);
-        }
+    for (size_t i = 0; i < found->later.count; i++) {
+        refuse_copy(db, &found->later.runs[i]);
     }
 }

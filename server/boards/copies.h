@@ -1,5 +1,6 @@
-/* Who is a copy. Of two players' runs with the same play and result, the one that was stored first
- * is the original. A run that does not rank, or a banned player's, is nobody's original. */
+/* Who is a copy. Of two players' runs with the same play and result on one board, or in one series,
+ * the one that was stored first is the original. A run that is refused or hidden, or a banned
+ * player's, is nobody's original. */
 #ifndef SERVER_BOARDS_COPIES_H
 #define SERVER_BOARDS_COPIES_H
 
@@ -10,15 +11,19 @@
 /* What the verifier found, borrowed from the verdict. */
 run_fingerprints copies_fingerprints(const verdict *replayed);
 
-/* Whether another player's run is the original of this one. `result` is the run's, as JSON. */
-bool copies_have_original(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
+typedef struct copy_findings {
+    bool has_original;
+    bool lost_original;  /* it was refused as a copy, and the original was then removed or erased */
+    bool matches_hidden; /* another player's hidden run, or a banned player's, on any board */
+    bool was_hidden;     /* its own player has sent it before, and that run is hidden */
+    run_list later;      /* its copies that were stored after it, and have places */
+} copy_findings;
+
+/* `result` is the run's, as JSON. */
+copy_findings copies_find(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
                           bytes result);
 
-/* Whether the run was refused as a copy, and its original has since been removed or erased. */
-bool copies_lost_original(sql *db, const stored_run *run, const run_fingerprints *fingerprints);
-
-/* Refuses the copies of a run that ranks which were stored after it, but were judged before it was
- * known. The transaction's scope must cover the run's board. */
-void copies_refuse_later(sql *db, const stored_run *original, const run_fingerprints *fingerprints);
+/* Refuses the later copies of a run that ranks. The transaction's scope must cover its board. */
+void copies_refuse_later(sql *db, const stored_run *original, const copy_findings *found);
 
 #endif

@@ -45,7 +45,8 @@ static void expire_beaten(sql *db, int64_t id)
 {
     stored_run run;
     demos_set_beaten(db, id, false);
-    if (runs_find(db, id, &run) && run.ranks && !is_best_anywhere(db, &run)) {
+    if (runs_find(db, id, &run) && run.ranks && run.review.standing == STANDING_RANKED &&
+        !is_best_anywhere(db, &run)) {
         demos_delete(db, id);
     }
 }

@@ -71,13 +71,33 @@ static void update_entries(sql *db, const char *player, text_list board_names)
     }
 }
 
-void player_set_banned(sql *db, const char *player, bool banned)
+static void ban_player(sql *db, const char *player, const audit_author *author)
 {
     buffer name = {0};
     name_append_normal_form(&name, player);
-    bans_set(db, player, sql_buffer(db, &name).data, banned);
+    bans_put(db, player, sql_buffer(db, &name).data, author);
     buffer_free(&name);
+}
+
+void player_set_banned(sql *db, const char *player, bool banned, const audit_author *author)
+{
+    if (banned) {
+        ban_player(db, player, author);
+    } else {
+        bans_delete(db, player);
+    }
     update_entries(db, player, players_boards(db, player));
+    audit_insert(db, &(audit_action){banned ? "ban" : "unban", *author, .player = player});
+}
+
+void players_name_old_bans(sql *db)
+{
+    text_list candidates = bans_take_candidates(db);
+    for (size_t i = 0; i < candidates.count; i++) {
+        if (bans_include(db, candidates.texts[i])) {
+            ban_player(db, candidates.texts[i], NULL);
+        }
+    }
 }
 
 void player_erase(sql *db, const char *player, bool keeps_attempts)

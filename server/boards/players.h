@@ -29,7 +29,10 @@ void player_update_entry(sql *db, const char *board_name, const char *player);
 bool player_id_is_reserved(const char *name);
 
 /* These two need the scope STORE_EVERYTHING. Erasing leaves a ban in place. */
-void player_set_banned(sql *db, const char *player, bool banned);
+void player_set_banned(sql *db, const char *player, bool banned, const audit_author *author);
 void player_erase(sql *db, const char *player, bool keeps_attempts);
+
+/* Gives the bans of release 1.0.0 their players' names, as far as runs show them. */
+void players_name_old_bans(sql *db);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "proto/base/suggest.h"
 #include "proto/json/read.h"
-#include "server/boards/copies.h"
 #include "server/boards/excuses.h"
+#include "server/boards/moderation.h"
 #include "server/support/timestamp.h"
 
 #include <inttypes.h>
@@ -162,29 +162,23 @@ static bool is_on_time(const board *settings, const stored_run *run, const verdi
 
 /* A copy stays one when its original is removed or erased. */
 static bool is_original(sql *db, const board *settings, const stored_run *run,
-                        const verdict *replayed, reason *why)
+                        const verdict *replayed, copy_findings *copies, reason *why)
 {
-    if (settings->allow_duplicates) {
-        return true;
-    }
     run_fingerprints fingerprints = copies_fingerprints(replayed);
-    if (copies_have_original(db, run, &fingerprints, buffer_bytes(&replayed->result.json)) ||
-        copies_lost_original(db, run, &fingerprints)) {
-        return refuse(why, REASON_DUPLICATE, COPY_MESSAGE);
-    }
-    return true;
+    *copies = copies_find(db, run, &fingerprints, buffer_bytes(&replayed->result.json));
+    bool is_copy = copies->has_original || copies->lost_original;
+    return settings->allow_duplicates || !is_copy || refuse(why, REASON_DUPLICATE, COPY_MESSAGE);
 }
 
-static bool keeps_rules(sql *db, const board *settings, const stored_run *run,
-                        const verdict *replayed, int64_t excused_ms, double *value, reason *why)
+static bool keeps_rules(const board *settings, const stored_run *run, const verdict *replayed,
+                        int64_t excused_ms, double *value, reason *why)
 {
     if (replayed->kind != VERDICT_VERIFIED) {
         return catalog_is_complete(settings, replayed, why);
     }
     return is_for_board(settings, run, replayed, why) && is_whole_run(settings, replayed, why) &&
            find_value(settings, replayed, value, why) &&
-           is_on_time(settings, run, replayed, excused_ms, why) &&
-           is_original(db, settings, run, replayed, why);
+           is_on_time(settings, run, replayed, excused_ms, why);
 }
 
 static bool is_nearly_ranked_state(const board *settings, const char *state)
@@ -220,12 +214,17 @@ static bool is_operators_fault(const board *settings, const stored_run *run,
 }
 
 decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *replayed,
-                     buffer *json)
+                     buffer *json, copy_findings *copies)
 {
+    *copies = (copy_findings){0};
     int64_t excused_ms = find_excused_ms(db, run, replayed);
     double value = 0;
     reason why = {0};
-    if (!keeps_rules(db, settings, run, replayed, excused_ms, &value, &why)) {
+    bool passes = keeps_rules(settings, run, replayed, excused_ms, &value, &why);
+    if (passes && replayed->kind == VERDICT_VERIFIED) {
+        passes = is_original(db, settings, run, replayed, copies, &why);
+    }
+    if (!passes) {
         verdict_refuse(replayed, &why);
     }
     verdict_write(json, NULL, replayed);
@@ -237,13 +236,18 @@ decision rules_apply(sql *db, const board *settings, const stored_run *run, verd
                    is_operators_fault(settings, run, replayed, why.code),
         .ranks = replayed->kind == VERDICT_VERIFIED,
         .place = place_of(value, settings->order == ORDER_DESCENDING, run->id),
+        .review = run->review,
     };
 }
 
-void rules_enforce(sql *db, const board *settings, const stored_run *run, const decision *decided)
+void rules_enforce(sql *db, const board *settings, const stored_run *run, decision *decided,
+                   const copy_findings *copies)
 {
     if (decided->ranks && !settings->allow_duplicates) {
-        copies_refuse_later(db, run, &decided->fingerprints);
+        copies_refuse_later(db, run, copies);
+    }
+    if (decided->ranks && !run->ranks && !run->lost_rank) {
+        moderation_review(db, settings, run, copies, decided);
     }
     run_decide(db, run, decided);
 }

@@ -2,16 +2,17 @@
 #ifndef SERVER_BOARDS_RULES_H
 #define SERVER_BOARDS_RULES_H
 
-#include "server/boards/runs.h"
+#include "server/boards/copies.h"
 
 /* Applies the board's rules to the verdict of a run's replay, which becomes `rejected` if it breaks
- * one. The decision borrows from `replayed` and from `json`, which starts as {0} and which the
- * caller frees. */
+ * one. Writes nothing to the store. The decision borrows from `replayed` and from `json`, which
+ * starts as {0} and which the caller frees. */
 decision rules_apply(sql *db, const board *settings, const stored_run *run, verdict *replayed,
-                     buffer *json);
+                     buffer *json, copy_findings *copies);
 
-/* Stores a decision with all that follows from it: entries, events, and the refusal of later
- * copies. The transaction's scope must cover the board. */
-void rules_enforce(sql *db, const board *settings, const stored_run *run, const decision *decided);
+/* Stores a decision with all that follows from it: the run's standing, entries, events, and the
+ * refusal of later copies. The transaction's scope must cover the board. */
+void rules_enforce(sql *db, const board *settings, const stored_run *run, decision *decided,
+                   const copy_findings *copies);
 
 #endif

@@ -37,7 +37,7 @@ static const char *label(const decision *decided, const char *key, char text[DEM
 }
 
 static void store_decision(sql *db, const stored_run *run, const decision *decided,
-                           const run_boards *standing)
+                           const run_boards *on)
 {
     char outcome[DEMO_LABEL_SIZE];
     char platform[DEMO_LABEL_SIZE];
@@ -52,9 +52,15 @@ static void store_decision(sql *db, const stored_run *run, const decision *decid
         .refunded = decided->refunds,
         .lost_rank = !decided->ranks && (run->ranks || run->lost_rank),
         .place = decided->ranks ? &decided->place : NULL,
-        .standing = standing,
+        .boards = on,
+        .review = &decided->review,
     };
     runs_set_verdict(db, run, &given);
+}
+
+static bool counts(bool ranks, const run_review *review)
+{
+    return ranks && review->standing == STANDING_RANKED;
 }
 
 /* The player's best place once the run has its new one. Returns NULL if nothing of theirs ranks. */
@@ -66,7 +72,8 @@ static const place *best_place(sql *db, const stored_run *run, const decision *d
         place_list best = runs_best_places(db, board_name, run->player, 2);
         other = best.count > 1 ? &best.places[1] : NULL;
     }
-    bool is_better = decided->ranks && (!other || place_compare(&decided->place, other) < 0);
+    bool is_better = counts(decided->ranks, &decided->review) &&
+                     (!other || place_compare(&decided->place, other) < 0);
     return is_better ? &decided->place : other;
 }
 
@@ -95,7 +102,7 @@ static record enter_board(sql *db, const stored_run *run, const decision *decide
     const place *old = ranking_find(db, on->name, run->player, &found) ? &found : NULL;
     const place *best = best_place(db, run, decided, on->name, old);
     ranking_replace(db, on->name, run->player, old, best);
-    if (!decided->ranks) {
+    if (!counts(decided->ranks, &decided->review)) {
         return (record){0};
     }
     on->first_rank = ranking_rank(db, on->name, best);
@@ -130,11 +137,22 @@ static void announce(sql *db, const stored_run *run, const decision *decided,
     buffer_free(&details);
 }
 
+/* To whoever follows the events, a run that is hidden or held again has left its board. */
+static void announce_withdrawal(sql *db, const stored_run *run, run_standing standing,
+                                const char *board_name)
+{
+    char details[sizeof "{\"standing\":\"hidden\"}"];
+    snprintf(details, sizeof details, "{\"standing\":\"%s\"}", standing_names[standing]);
+    event_add(db, &(run_event){"removal", run->id, board_name, run->player, details});
+}
+
 void run_decide(sql *db, const stored_run *run, const decision *decided)
 {
     run_boards on = runs_boards(db, run);
     record records[RUN_MOST_BOARDS] = {0};
-    bool moves_entries = (decided->ranks || run->ranks) && !bans_include(db, run->player);
+    bool moves_entries =
+        (counts(decided->ranks, &decided->review) || counts(run->ranks, &run->review)) &&
+        !bans_include(db, run->player);
     for (size_t i = 0; i < on.count; i++) {
         on.boards[i] = (struct run_board){on.boards[i].name};
         if (moves_entries) {
@@ -143,7 +161,11 @@ void run_decide(sql *db, const stored_run *run, const decision *decided)
     }
     store_decision(db, run, decided, &on);
     for (size_t i = 0; i < on.count; i++) {
-        announce(db, run, decided, &on.boards[i], records[i]);
+        if (!decided->ranks || decided->review.standing == STANDING_RANKED) {
+            announce(db, run, decided, &on.boards[i], records[i]);
+        } else if (run->ranks && run->review.standing != decided->review.standing) {
+            announce_withdrawal(db, run, decided->review.standing, on.boards[i].name);
+        }
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct decision {
     bool refunds; /* the fault is ours or the operator's, so the run is to cost nothing */
     bool ranks;
     place place;
+    run_review review;
 } decision;
 
 /* Gives a run its verdict, or another one, with the entry and the event that follow from it. The

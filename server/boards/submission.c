@@ -97,7 +97,8 @@ static bool deserves_new_verdict(sql *db, const board *settings, const stored_ru
         return run->refunded;
     }
     bytes result = json_member(bytes_of(run->verdict), "result");
-    return settings->allow_duplicates || !copies_have_original(db, run, &run->fingerprints, result);
+    return settings->allow_duplicates ||
+           !copies_find(db, run, &run->fingerprints, result).has_original;
 }
 
 /* A demo that was refused is judged afresh if it comes with another ticket, as the refusal may have

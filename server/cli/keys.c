@@ -69,7 +69,7 @@ static void show_key(key_command *work, const stored_key *key)
         json_end_object(out);
     } else {
         char created[TIMESTAMP_SIZE];
-        buffer_printf(out, "%-16s  %-7s  %s  %-7s  ", key->id, key->role,
+        buffer_printf(out, "%-16s  %-9s  %s  %-7s  ", key->id, key->role,
                       timestamp_format(key->created_at_ms, created),
                       is_revoked ? "revoked" : "valid");
         utf8_append_printable(out, bytes_of(key->name));
@@ -140,7 +140,7 @@ static const action *choose_action(const cli_arguments *arguments)
     if (!chosen->name || cli_operand_count(arguments) != chosen->operands) {
         cli_fail("keys takes create, list, revoke ID or rotate; see runproof keys --help");
     } else if (api_key_role_named(cli_text(arguments, "role")) == ROLE_ANYONE) {
-        cli_fail("--role must be backend or admin");
+        cli_fail("--role must be backend, moderator or admin");
     } else if (name_length < 0 || name_length > NAME_MOST_CHARACTERS) {
         cli_fail("--name must be UTF-8 text of at most %d characters", NAME_MOST_CHARACTERS);
     } else {
@@ -174,7 +174,7 @@ static exit_code run_keys(const cli_arguments *arguments)
 }
 
 static const cli_option options[] = {
-    {"role", "ROLE", "what a new key may do: backend or admin", "backend"},
+    {"role", "ROLE", "what a new key may do: backend, moderator or admin", "backend"},
     {"name", "TEXT", "a note to know a new key by", "unnamed"},
     {"json", NULL, "print a line of JSON for each key"},
     {0},

@@ -135,32 +135,32 @@ static bool report_finding(report *out, const finding *found, reason *why)
         print_run(out, &run, found);
         out->errors += found->is_error;
         out->changed += !found->is_error;
-        if (!found->is_error && (run.ranks || found->ranks)) {
+        if (!found->is_error && run.review.standing == STANDING_RANKED &&
+            (run.ranks || found->ranks)) {
             forecast_add(&out->ahead, db, &run, found->ranks ? &found->place : NULL);
         }
     }
     return store_end(db, why);
 }
 
-/* Findings are made against the store as it was, so two of them may give the same run a rank. */
-static bool has_become_copy(sql *db, const board *settings, const stored_run *run,
-                            const decision *decided)
+/* Findings are made against the store as it was, so two of them may give the same run a rank; then
+ * this returns false. A run that was refunded is paid for again, but it ranks even if its player
+ * has no attempt left. */
+static bool apply_decision(sql *db, const board *settings, const stored_run *run, decision *decided)
 {
     bytes result = json_member(bytes_of(decided->verdict), "result");
-    return decided->ranks && !run->ranks && !settings->allow_duplicates &&
-           copies_have_original(db, run, &decided->fingerprints, result);
-}
-
-/* A run that was refunded is paid for again; but it ranks even if its player has no attempt left.
- */
-static void apply_decision(sql *db, const board *settings, const stored_run *run, decision *decided)
-{
+    copy_findings copies = copies_find(db, run, &decided->fingerprints, result);
+    if (decided->ranks && !run->ranks && copies.has_original && !settings->allow_duplicates) {
+        return false;
+    }
     reason no_attempt;
+    decided->review = run->review;
     decided->refunds = decided->refunds && run->refunded && !run_ended_in_error(run);
     if (!decided->refunds) {
         submission_charge_again(db, settings, run, &no_attempt);
     }
-    rules_enforce(db, settings, run, decided);
+    rules_enforce(db, settings, run, decided, &copies);
+    return true;
 }
 
 static bool apply_finding(report *out, const finding *found, reason *why)
@@ -179,12 +179,10 @@ static bool apply_finding(report *out, const finding *found, reason *why)
     stored_run run;
     board settings;
     bool holds = still_holds(db, found, &run) && board_load(db, run.board, &settings);
-    if (holds && has_become_copy(db, &settings, &run, &decided)) {
+    if (holds && !apply_decision(db, &settings, &run, &decided)) {
         cli_print(stderr, "run %" PRId64 " is left unranked after all: another player has it now",
                   run.id);
         out->changed--;
-    } else if (holds) {
-        apply_decision(db, &settings, &run, &decided);
     }
     buffer_free(&json);
     return store_end(db, why);

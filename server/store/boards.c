@@ -2,6 +2,7 @@
 #include "server/store/boards.h"
 
 #include "server/store/ranking.h"
+#include "server/store/sketches.h"
 
 bool boards_find(sql *db, const char *name, stored_board *out)
 {
@@ -92,6 +93,11 @@ void boards_delete(sql *db, const char *name)
         "DELETE FROM boards WHERE name = $1",
     };
     sql_be_patient(db);
+    sketches_forget_all(
+        db, SQL(db,
+                "SELECT run FROM sketches WHERE run IN " ITS_RUNS " AND NOT EXISTS"
+                " (SELECT 1 FROM further_boards WHERE further_boards.run = sketches.run)",
+                sql_text(name)));
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
         SQL(db, changes[i], sql_text(name));
     }

@@ -2,14 +2,27 @@
 #include "server/store/runs.h"
 
 #include "proto/json/write.h"
+#include "server/store/sketches.h"
 
 #include <string.h>
 
 #define RUN_COLUMNS                                                                               \
     "id, runs.board, runs.player, demo_hash, received_at, ticket, ticket_seed, ticket_issued_at," \
     " outcome, verdict, place, runs.first_rank, runs.first_best, series, vouched, deadline_at,"   \
-    " inputs_fingerprint, effects_fingerprint, fingerprint, excused, refunded, lost_rank"
+    " inputs_fingerprint, effects_fingerprint, fingerprint, excused, refunded, lost_rank,"        \
+    " standing, held_for, note, similar_run, similar_thousandths,"                                \
+    " (SELECT name FROM accounts WHERE accounts.player = runs.player)"
 #define SELECT_RUNS "SELECT " RUN_COLUMNS " FROM runs"
+
+const char *const standing_names[STANDING_COUNT] = {"ranked", "held", "hidden"};
+
+static run_standing read_standing(const char *name)
+{
+    if (!name) {
+        return STANDING_RANKED;
+    }
+    return strcmp(name, standing_names[STANDING_HELD]) == 0 ? STANDING_HELD : STANDING_HIDDEN;
+}
 
 static stored_run read_run(const sql_value *row)
 {
@@ -33,6 +46,9 @@ static stored_run read_run(const sql_value *row)
         .excused_ms = row[19].integer,
         .refunded = row[20].integer != 0,
         .lost_rank = row[21].integer != 0,
+        .review = {read_standing(row[22].data), (unsigned)row[23].integer, row[24].data,
+                   row[25].integer, row[26].integer},
+        .name = row[27].data,
     };
     if (run.has_ticket) {
         memcpy(run.ticket.bytes, row[5].data, SECRET_HASH_SIZE);
@@ -71,22 +87,27 @@ int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on)
 
 void runs_set_verdict(sql *db, const stored_run *run, const stored_verdict *given)
 {
-    const struct run_board *on = given->standing->boards;
+    const struct run_board *on = given->boards->boards;
+    const run_review *review = given->review;
     sql_value id = sql_integer(run->id);
     sql_value now = sql_integer(sql_now_ms(db));
     SQL(db,
         "UPDATE runs SET outcome = $2, verdict = $3, platform = $4, build_stamp = $5,"
         " inputs_fingerprint = $6, effects_fingerprint = $7, excused = $8, refunded = $9,"
         " lost_rank = $10, place = $11, unranked_at = $12, beaten_at = $13, first_rank = $14,"
-        " first_best = $15 WHERE id = $1",
+        " first_best = $15, standing = $16, held_for = $17, note = $18, similar_run = $19,"
+        " similar_thousandths = $20 WHERE id = $1",
         id, sql_text(given->outcome), sql_text(given->json), sql_text(given->platform),
         sql_text(given->build_stamp), sql_text(given->fingerprints.inputs),
         sql_text(given->fingerprints.effects), sql_integer(given->excused_ms),
         sql_integer(given->refunded), sql_integer(given->lost_rank), sql_place(given->place),
         given->place || given->lost_rank ? sql_null() : now,
         given->place && !on[0].first_best ? now : sql_null(), sql_integer(on[0].first_rank),
-        sql_integer(on[0].first_best));
-    for (size_t i = 1; i < given->standing->count; i++) {
+        sql_integer(on[0].first_best),
+        sql_text(review->standing == STANDING_RANKED ? NULL : standing_names[review->standing]),
+        sql_integer(review->held_for), sql_text(review->note), sql_integer(review->similar_run),
+        sql_integer(review->similar_thousandths));
+    for (size_t i = 1; i < given->boards->count; i++) {
         SQL(db,
             "UPDATE further_boards SET first_rank = $3, first_best = $4"
             " WHERE run = $1 AND board || '' = $2",
@@ -101,6 +122,13 @@ void runs_set_fingerprints(sql *db, int64_t id, const run_fingerprints *fingerpr
 {
     SQL(db, "UPDATE runs SET inputs_fingerprint = $2, effects_fingerprint = $3 WHERE id = $1",
         sql_integer(id), sql_text(fingerprints->inputs), sql_text(fingerprints->effects));
+}
+
+void runs_set_review(sql *db, int64_t id, const run_review *review)
+{
+    SQL(db, "UPDATE runs SET note = $2, similar_run = $3, similar_thousandths = $4 WHERE id = $1",
+        sql_integer(id), sql_text(review->note), sql_integer(review->similar_run),
+        sql_integer(review->similar_thousandths));
 }
 
 void runs_reopen(sql *db, int64_t id)
@@ -121,6 +149,7 @@ void runs_delete(sql *db, int64_t id)
     for (size_t i = 0; i < sizeof deletions / sizeof *deletions; i++) {
         SQL(db, deletions[i], sql_integer(id));
     }
+    sketches_forget(db, id);
 }
 
 bool runs_find(sql *db, int64_t id, stored_run *out)
@@ -156,6 +185,9 @@ static const char *const *leading_filter(const run_filter *filter)
     if (filter->player) {
         return &filter->player;
     }
+    if (filter->standing && strcmp(filter->standing, standing_names[STANDING_RANKED]) != 0) {
+        return &filter->standing;
+    }
     return filter->outcome && strcmp(filter->outcome, "verified") != 0 ? &filter->outcome
                                                                        : &filter->board;
 }
@@ -168,6 +200,7 @@ static const char *const *leading_filter(const run_filter *filter)
 static size_t append_listing(buffer *text, const run_filter *filter, bool by_further_board,
                              sql_value *values)
 {
+    const char *const *leader = leading_filter(filter);
     const struct {
         const char *column;
         const char *const *value;
@@ -177,8 +210,9 @@ static size_t append_listing(buffer *text, const run_filter *filter, bool by_fur
         {"outcome", &filter->outcome},
         {"platform", &filter->platform},
         {"build_stamp", &filter->build_stamp},
+        {leader == &filter->standing ? "standing" : "coalesce(standing, 'ranked')",
+         &filter->standing},
     };
-    const char *const *leader = leading_filter(filter);
     const char *id = by_further_board && leader == &filter->board ? "run" : "id";
     const char *unindexed = filter->player ? " + 0" : "";
     size_t count = 2;
@@ -192,6 +226,7 @@ static size_t append_listing(buffer *text, const run_filter *filter, bool by_fur
                           conditions[i].value == leader ? "" : " || ''", count);
         }
     }
+    buffer_append_text(text, filter->standing ? " AND place IS NOT NULL" : "");
     buffer_printf(text, " ORDER BY %s%s%s LIMIT $2) AS listed", id, unindexed,
                   filter->newest_first ? " DESC" : "");
     return count;
@@ -221,20 +256,19 @@ run_list runs_with_demo(sql *db, const char *board_name, const char *player, con
                              sql_text(demo_hash), sql_text(board_name), sql_text(player)));
 }
 
-#define RIVAL_RUNS \
-    SELECT_RUNS " WHERE place IS NOT NULL AND player <> $1 AND (board || '' = $2 OR series = $3)"
+#define RIVAL_RUNS SELECT_RUNS " WHERE place IS NOT NULL AND player <> $1"
 
 run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints)
 {
     return read_runs(
-        db, SQL(db,
-                RIVAL_RUNS
-                " AND inputs_fingerprint = $4 AND inputs_fingerprint <> '' UNION " RIVAL_RUNS
-                " AND effects_fingerprint = $5 AND effects_fingerprint <> '' UNION " RIVAL_RUNS
-                " AND fingerprint = $6",
-                sql_text(run->player), sql_text(run->board), sql_text(run->series),
-                sql_text(fingerprints->inputs), sql_text(fingerprints->effects),
-                sql_text(fingerprints->old)));
+        db,
+        SQL(db,
+            RIVAL_RUNS
+            " AND inputs_fingerprint = $2 AND inputs_fingerprint <> '' UNION " RIVAL_RUNS
+            " AND effects_fingerprint = $3 AND effects_fingerprint <> '' UNION " RIVAL_RUNS
+            " AND fingerprint = $4 UNION " SELECT_RUNS " WHERE player = $1 AND standing = 'hidden'",
+            sql_text(run->player), sql_text(fingerprints->inputs), sql_text(fingerprints->effects),
+            sql_text(fingerprints->old)));
 }
 
 int64_t runs_next_to_fingerprint(sql *db, int64_t after)
@@ -245,14 +279,15 @@ int64_t runs_next_to_fingerprint(sql *db, int64_t after)
                       sql_integer(after));
 }
 
+#define COUNTS "place IS NOT NULL AND standing IS NULL"
+
 place_list runs_best_places(sql *db, const char *board_name, const char *player, size_t limit)
 {
     sql_rows rows =
         SQL(db,
-            "SELECT place FROM runs WHERE player = $1 AND board = $2 AND place IS NOT NULL"
+            "SELECT place FROM runs WHERE player = $1 AND board = $2 AND " COUNTS
             " UNION ALL SELECT place FROM further_boards AS further JOIN runs ON id = run"
-            " WHERE further.player = $1 AND further.board = $2 AND place IS NOT NULL"
-            " ORDER BY 1 LIMIT $3",
+            " WHERE further.player = $1 AND further.board = $2 AND " COUNTS " ORDER BY 1 LIMIT $3",
             sql_text(player), sql_text(board_name), sql_integer((int64_t)limit));
     place *places = sql_allocate_items(db, &rows, sizeof *places);
     for (size_t i = 0; i < rows.count; i++) {

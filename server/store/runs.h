@@ -6,6 +6,7 @@
 #include "server/store/secrets.h"
 
 enum {
+    THOUSANDTHS = 1000,
     RUN_MOST_BOARDS = 4 /* one for each period of a series */
 };
 
@@ -16,12 +17,32 @@ typedef struct run_fingerprints {
     const char *old; /* as release 1.0.0 made it; stored only with the runs that it judged */
 } run_fingerprints;
 
+/* Whether a run that ranks counts for its player's entry. In the order of standing_names. */
+typedef enum run_standing {
+    STANDING_RANKED,
+    STANDING_HELD,
+    STANDING_HIDDEN,
+    STANDING_COUNT
+} run_standing;
+
+extern const char *const standing_names[STANDING_COUNT];
+
+/* What moderation knows of a run. It outlasts a new verdict. */
+typedef struct run_review {
+    run_standing standing;
+    unsigned held_for;   /* a bit for each hold_reason */
+    const char *note;    /* may be NULL */
+    int64_t similar_run; /* 0 for none */
+    int64_t similar_thousandths;
+} run_review;
+
 /* Its text lives as the transaction's rows do. */
 typedef struct stored_run {
     int64_t id;         /* counts up, and so decides ties */
     const char *board;  /* in a series, that of the longest period */
     const char *series; /* or NULL */
     const char *player;
+    const char *name; /* of the player's account, or NULL */
     const char *demo_hash;
     int64_t received_at_ms;
     bool vouched; /* a key sent it, or asked for its ticket */
@@ -38,7 +59,8 @@ typedef struct stored_run {
     int64_t excused_ms;
     bool refunded;  /* it was not judged on its merits, and has cost its player nothing */
     bool lost_rank; /* it ranked until `reverify` changed its verdict */
-    bool ranks;     /* it is its player's entry unless they have a better run, or are banned */
+    bool ranks;     /* it keeps the board's rules, and so has a place */
+    run_review review;
     place place;
     int64_t first_rank; /* the player's rank when the verdict was given, or 0 */
     bool first_best;    /* whether the run was their entry then */
@@ -71,6 +93,7 @@ typedef struct run_filter {
     const char *outcome;
     const char *platform;
     const char *build_stamp;
+    const char *standing;
     bool newest_first;
 } run_filter;
 
@@ -85,7 +108,8 @@ typedef struct stored_verdict {
     bool refunded;
     bool lost_rank;     /* then its demo does not expire, so that the change can be undone */
     const place *place; /* NULL unless the run ranks */
-    const run_boards *standing;
+    const run_boards *boards;
+    const run_review *review;
 } stored_verdict;
 
 /* Stores a pending run, from the members of `added` before `outcome`, and returns its id. */
@@ -93,6 +117,9 @@ int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on);
 
 void runs_set_verdict(sql *db, const stored_run *run, const stored_verdict *given);
 void runs_set_fingerprints(sql *db, int64_t id, const run_fingerprints *fingerprints);
+
+/* Changes all but the standing and its reasons. */
+void runs_set_review(sql *db, int64_t id, const run_review *review);
 
 /* Makes a run that does not rank pending again. */
 void runs_reopen(sql *db, int64_t id);
@@ -110,13 +137,14 @@ run_list runs_list(sql *db, const run_filter *filter, int64_t after, int64_t lim
 /* Every time that the player sent this demo to the board, oldest first. */
 run_list runs_with_demo(sql *db, const char *board_name, const char *player, const char *demo_hash);
 
-/* Other players' runs that rank on the run's board, or in its series, and share a fingerprint. */
+/* The runs with places that share a fingerprint: other players' on any board, and, whatever their
+ * fingerprints, the hidden ones of this run's player. */
 run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints);
 
 /* The first run after `after` that ranks and has only its old fingerprint, or 0. */
 int64_t runs_next_to_fingerprint(sql *db, int64_t after);
 
-/* The places of the player's runs that rank, best first. */
+/* The places of the player's runs that count for their entry, best first. */
 place_list runs_best_places(sql *db, const char *board_name, const char *player, size_t limit);
 
 /* Whether the board has a run that ranks or is pending. */

@@ -138,6 +138,23 @@ static const char version_3[] =
     " created_at BIGINT NOT NULL) CLUSTERED;"
     "CREATE INDEX account_secrets_by_player ON account_secrets (player);"
 
+    /* Moderation. A verified run with no `standing` is ranked. */
+    "ALTER TABLE runs ADD COLUMN standing TEXT;"
+    "ALTER TABLE runs ADD COLUMN held_for BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN note TEXT;"
+    "ALTER TABLE runs ADD COLUMN similar_run BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN similar_thousandths BIGINT NOT NULL DEFAULT 0;"
+    "CREATE INDEX runs_by_standing ON runs (standing, id) WHERE standing IS NOT NULL;"
+    "CREATE INDEX hidden_runs_by_player ON runs (player) WHERE standing = 'hidden';"
+    "ALTER TABLE bans ADD COLUMN player TEXT;"
+    "ALTER TABLE bans ADD COLUMN banned_at BIGINT;"
+    "ALTER TABLE bans ADD COLUMN banned_by TEXT;"
+    "ALTER TABLE bans ADD COLUMN note TEXT;"
+    "CREATE INDEX bans_by_player ON bans (player);"
+    "CREATE TABLE audit (id SERIAL, done_at BIGINT NOT NULL, done_by TEXT NOT NULL,"
+    " action TEXT NOT NULL, run BIGINT NOT NULL, board TEXT, player TEXT, note TEXT);"
+    "CREATE INDEX audit_by_player ON audit (player);"
+
     /* Which runs share stretches of input: see sketches.c. */
     "CREATE TABLE sketches (run BIGINT PRIMARY KEY, scope BIGINT NOT NULL, player TEXT NOT NULL,"
     " hashes BYTES NOT NULL);"

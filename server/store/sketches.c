@@ -30,8 +30,9 @@ void sketches_add(sql *db, uint32_t scope, const stored_sketch *added)
         sql_integer(added->run), sql_integer(scope), sql_text(added->player),
         sql_blob(added->hashes.data, added->hashes.size));
     query_by_keys(db,
-                  "INSERT INTO sketch_index SELECT column1, $1"
-                  " FROM (VALUES ($2), ($3), ($4), ($5), ($6), ($7), ($8), ($9)) AS added"
+                  "INSERT INTO sketch_index SELECT column1, CAST($1 AS BIGINT)"
+                  " FROM (VALUES (CAST($2 AS BIGINT)), ($3),"
+                  " ($4), ($5), ($6), ($7), ($8), ($9)) AS added"
                   " WHERE (SELECT count(*) FROM sketch_index WHERE key = column1) < 4"
                   " ON CONFLICT DO NOTHING",
                   scope, added, INDEXED_HASHES);
@@ -54,14 +55,24 @@ sketch_list sketches_near(sql *db, uint32_t scope, const stored_sketch *sought)
 {
     sql_rows rows = query_by_keys(
         db,
-        "SELECT run, player, hashes FROM sketches WHERE run IN"
+        "SELECT run, player, hashes, (SELECT 1 FROM runs WHERE id = run AND standing || '' = "
+        "'hidden')"
+        " FROM sketches WHERE run IN"
         " (SELECT run FROM sketch_index WHERE run < $1 AND key IN"
         " ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)) ORDER BY run",
         scope, sought, SOUGHT_HASHES);
     stored_sketch *found = sql_allocate_items(db, &rows, sizeof *found);
     for (size_t index = 0; index < rows.count; index++) {
         const sql_value *row = sql_row(rows, index);
-        found[index] = (stored_sketch){row[0].integer, row[1].data, {row[2].data, row[2].size}};
+        found[index] = (stored_sketch){
+            row[0].integer, row[1].data, {row[2].data, row[2].size}, row[3].integer != 0};
     }
     return (sketch_list){found, rows.count};
+}
+
+void sketches_forget_all(sql *db, sql_rows runs)
+{
+    for (size_t index = 0; index < runs.count; index++) {
+        sketches_forget(db, sql_row(runs, index)->integer);
+    }
 }

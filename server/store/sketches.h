@@ -9,7 +9,8 @@
 typedef struct stored_sketch {
     int64_t run;
     const char *player;
-    bytes hashes; /* 32 bits each, little-endian, in rising order; at least 15 */
+    bytes hashes;   /* 32 bits each, little-endian, in rising order; at least 15 */
+    bool is_hidden; /* its run's standing */
 } stored_sketch;
 
 typedef struct sketch_list {
@@ -24,5 +25,8 @@ void sketches_forget(sql *db, int64_t run);
 
 /* The earlier runs that are indexed under any of this one's first hashes, oldest first. */
 sketch_list sketches_near(sql *db, uint32_t scope, const stored_sketch *sought);
+
+/* The same for each run in the first column of `runs`. */
+void sketches_forget_all(sql *db, sql_rows runs);
 
 #endif

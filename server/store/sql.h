@@ -47,7 +47,7 @@ typedef struct sql_rows {
 const sql_value *sql_row(sql_rows rows, size_t index);
 
 enum {
-    SQL_MAX_PARAMETERS = 16
+    SQL_MAX_PARAMETERS = 24
 };
 
 /* Runs one statement, whose parameters are $1, $2 and so on. It is prepared once for each

@@ -34,6 +34,9 @@ const operations = {
   'first page of 100': () => [''],
   'page of 100 around any player': (size, sample) => [`?around=${anyPlayer(size, sample + 7)}`],
   "any player's rank": (size, sample) => [`?limit=1&around=${anyPlayer(size, sample)}`],
+  '200 friends': (size, sample) => [
+    `?${Array.from({ length: 200 }, (_, friend) => `player=${anyPlayer(size, sample * 200 + friend)}`).join('&')}`,
+  ],
   'rank of the last who ties': (size) => [`?limit=1&around=p${size - 1}`],
   'submission that joins the tie': (size, sample) => [`/runs?player=n${sample}`, run(TIED_SCORE)],
   'submission of a new best': (size, sample) => [
@@ -92,7 +95,7 @@ async function createBoards(location) {
 // A million round trips for each statement would take long, so PostgreSQL gets SQLite's rows.
 function copyRows(from, to) {
   const columns = {
-    runs: 'id, board, player, demo_hash, fingerprint, received_at, outcome, verdict, place',
+    runs: 'id, board, player, demo_hash, inputs_fingerprint, effects_fingerprint, received_at, outcome, verdict, place',
     entries: 'board, player, place',
     spans: 'board, tier, entries, first_place',
   };

@@ -25,8 +25,10 @@ static void add_entry(sql *db, const char *board, int64_t number)
     int64_t score = number % 2 ? SCORES / 2 : (int64_t)((noise >> 32) % SCORES);
     place at = place_of((double)score, true, run);
     SQL(db,
-        "INSERT INTO runs (id, board, player, demo_hash, fingerprint, place, received_at, outcome,"
-        " verdict) VALUES ($1, $2, $3, $4, $4, $5, 0, 'verified', '{\"verdict\":\"verified\"}')",
+        "INSERT INTO runs (id, board, player, demo_hash, inputs_fingerprint, effects_fingerprint,"
+        " place, received_at, outcome, verdict)"
+        " VALUES ($1, $2, $3, $4, substr($4, 1, 32), substr($4, 1, 32), $5, 0, 'verified', "
+        "'{\"verdict\":\"verified\"}')",
         sql_integer(run), sql_text(board), sql_text(player), sql_text(hash), sql_place(&at));
     ranking_set(db, board, player, &at);
 }

@@ -3,6 +3,7 @@
 
 #include "proto/json/read.h"
 #include "proto/json/write.h"
+#include "server/boards/moderation.h"
 #include "server/boards/signing.h"
 #include "server/support/timestamp.h"
 
@@ -44,10 +45,35 @@ static bool write_rank(exchange *call, const stored_run *run, const struct run_b
     return true;
 }
 
+static void write_review(exchange *call, const run_review *review, run_view view)
+{
+    buffer *json = &call->answer;
+    json_write_text(json, "standing", standing_names[review->standing]);
+    if (review->similar_run != 0 && view != VIEW_PUBLIC) {
+        json_begin_object(json, "similarTo");
+        run_write_id(json, "run", review->similar_run);
+        json_write_double(json, "share", (double)review->similar_thousandths / THOUSANDTHS);
+        json_end_object(json);
+    }
+    if (review->standing == STANDING_HELD) {
+        json_begin_array(json, "heldFor");
+        for (int i = 0; i < HOLD_REASON_COUNT; i++) {
+            if (review->held_for & 1U << i) {
+                json_write_text(json, NULL, hold_reason_names[i]);
+            }
+        }
+        json_end_array(json);
+    }
+    if (review->note && view != VIEW_SUBMITTED && call->caller->role >= ROLE_MODERATOR) {
+        json_write_text(json, "note", review->note);
+    }
+}
+
 static void write_standing(exchange *call, const stored_run *run, run_view view)
 {
     json_write_double(&call->answer, "value", place_value(&run->place));
-    if (view == VIEW_LISTED) {
+    write_review(call, &run->review, view);
+    if (view == VIEW_LISTED || run->review.standing != STANDING_RANKED) {
         return;
     }
     run_boards on = runs_boards(call->db, run);
@@ -64,7 +90,7 @@ static void write_standing(exchange *call, const stored_run *run, run_view view)
         }
         json_end_array(&call->answer);
     }
-    if (view != VIEW_PUBLIC) {
+    if (view != VIEW_PUBLIC && call->caller->role != ROLE_MODERATOR) {
         write_token(call, run);
     }
 }
@@ -75,6 +101,13 @@ static void write_members(exchange *call, const stored_run *run, run_view view)
     run_write_id(json, "id", run->id);
     json_write_text(json, "board", run->board);
     json_write_text(json, "player", run->player);
+    if (run->name) {
+        json_write_text(json, "name", run->name);
+    }
+    if (view != VIEW_SUBMITTED && call->caller->role >= ROLE_MODERATOR &&
+        bans_include(call->db, run->player)) {
+        json_write_bool(json, "banned", true);
+    }
     if (run->series) {
         json_write_text(json, "series", run->series);
     }
@@ -228,7 +261,7 @@ bool answer_is_own(const exchange *call, const stored_run *run)
     if (call->caller->role == ROLE_ACCOUNT) {
         return strcmp(call->caller->player, run->player) == 0;
     }
-    return exchange_has_key(call) ||
+    return call->caller->role >= ROLE_MODERATOR ||
            (bearer && run->has_ticket && secret_matches(bearer, &ticket_hash));
 }
 
@@ -242,4 +275,36 @@ bool answer_refuse_stranger(exchange *call)
 bool answer_find_own_run(exchange *call, stored_run *run)
 {
     return answer_find_run(call, run) && (answer_is_own(call, run) || answer_refuse_stranger(call));
+}
+
+bool answer_read_id_paging(exchange *call, id_paging *paging)
+{
+    const char *order = exchange_query(call, "order");
+    *paging = (id_paging){.newest_first = order && strcmp(order, "desc") == 0};
+    if (order && !paging->newest_first && strcmp(order, "asc") != 0) {
+        return exchange_refuse(call, REASON_MALFORMED, "order must be asc or desc");
+    }
+    return exchange_number(call, "cursor", 0, INT64_MAX, &paging->after) &&
+           exchange_limit(call, &paging->limit);
+}
+
+void answer_end_id_page(exchange *call, int64_t last)
+{
+    json_end_array(&call->answer);
+    if (last != 0) {
+        run_write_id(&call->answer, "next", last);
+    } else {
+        json_write_null(&call->answer, "next");
+    }
+    json_end_object(&call->answer);
+}
+
+audit_author answer_author(exchange *call)
+{
+    const stored_key *key =
+        call->caller->key[0] ? api_keys_find(call->db, call->caller->key) : NULL;
+    if (!key) {
+        return (audit_author){call->caller->key[0] ? call->caller->key : "admin-key"};
+    }
+    return (audit_author){strcmp(key->name, "unnamed") == 0 ? key->id : key->name};
 }

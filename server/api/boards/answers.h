@@ -4,6 +4,7 @@
 
 #include "server/api/exchange.h"
 #include "server/boards/runs.h"
+#include "server/store/audit.h"
 
 enum {
     RUN_LOCATION_SIZE = sizeof "/v1/runs/-9223372036854775808"
@@ -50,5 +51,20 @@ bool answer_read_name_paging(exchange *call, const char **after, int64_t *limit)
 typedef void list_item_writer(exchange *call, const char *name);
 void answer_write_list(exchange *call, const char *key, text_list names, int64_t limit,
                        list_item_writer *write_item);
+
+/* `cursor`, `limit` and `order`, for a list that is in the order of its items' numbers. */
+typedef struct id_paging {
+    int64_t after;
+    int64_t limit;
+    bool newest_first;
+} id_paging;
+
+bool answer_read_id_paging(exchange *call, id_paging *paging);
+
+/* Closes such a list and its answer. `last` is the last item's number if more follow, else 0. */
+void answer_end_id_page(exchange *call, int64_t last);
+
+/* The caller, as the audit trail names them. A transaction must be open. */
+audit_author answer_author(exchange *call);
 
 #endif

@@ -2,7 +2,7 @@
  */
 #include "server/api/boards/backfill.h"
 
-#include "server/boards/copies.h"
+#include "server/boards/moderation.h"
 #include "server/support/log.h"
 
 #include <stdlib.h>
@@ -50,8 +50,12 @@ static bool store_fingerprints(backfill *work, const old_run *old, const verdict
     stored_run run;
     if (runs_find(db, old->id, &run) && run.ranks && !run.fingerprints.inputs) {
         runs_set_fingerprints(db, run.id, &fingerprints);
+        moderation_note_similar(db, &old->settings, &run, replayed, &run.review);
+        runs_set_review(db, run.id, &run.review);
         if (!old->settings.allow_duplicates) {
-            copies_refuse_later(db, &run, &fingerprints);
+            copy_findings found =
+                copies_find(db, &run, &fingerprints, buffer_bytes(&replayed->result.json));
+            copies_refuse_later(db, &run, &found);
         }
     }
     return store_end(db, why);

@@ -1,5 +1,6 @@
-/* Replays the runs that release 1.0.0 ranked, in the background, to give them the fingerprints by
- * which copies are known now. What is done is in the store, so a restart goes on from there. */
+/* Replays the runs that release 1.0.0 ranked, in the background, to give them the fingerprints and
+ * sketches by which copies are known now. What is done is in the store, so a restart goes on from
+ * there. */
 #ifndef SERVER_API_BOARDS_BACKFILL_H
 #define SERVER_API_BOARDS_BACKFILL_H
 

@@ -1,4 +1,6 @@
 /* Compares two stored runs' inputs in full, each through its end. */
+#include "server/api/boards/handlers.h"
+
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/api/boards/answers.h"
@@ -63,8 +65,6 @@ static bool compare(exchange *call, compared_run runs[2], reason *why)
     json_end_object(&call->answer);
     return is_compared;
 }
-
-exchange_handler handle_get_comparison;
 
 void handle_get_comparison(exchange *call)
 {

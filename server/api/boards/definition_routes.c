@@ -65,7 +65,10 @@ void handle_remove_definition(exchange *call)
     if (!definition_remove(exchange_write(call, STORE_EVERYTHING), asked.name, asked.is_series,
                            &why)) {
         exchange_refuse_for(call, &why);
+        return;
     }
+    const char *action = asked.is_series ? "remove_series" : "remove_board";
+    audit_insert(call->db, &(audit_action){action, answer_author(call), .board = asked.name});
 }
 
 static void write_listed_series(exchange *call, const char *name)

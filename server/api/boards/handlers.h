@@ -31,7 +31,13 @@ exchange_handler handle_get_demo;
 exchange_handler handle_list_events;
 exchange_handler handle_get_key_set;
 
-/* admin_routes.c */
+/* comparison_route.c */
+exchange_handler handle_get_comparison;
+
+/* moderation_routes.c */
+exchange_handler handle_set_standing;
+exchange_handler handle_list_bans;
+exchange_handler handle_list_audit;
 exchange_handler handle_remove_run;
 exchange_handler handle_erase_player;
 exchange_handler handle_ban_player;

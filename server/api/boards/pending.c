@@ -4,6 +4,7 @@
 #include "server/api/boards/pending.h"
 
 #include "server/api/boards/answers.h"
+#include "server/boards/moderation.h"
 #include "server/boards/rules.h"
 #include "server/store/leases.h"
 #include "server/support/log.h"
@@ -126,11 +127,16 @@ static bool decide(sql *db, job *done)
         return false;
     }
     buffer json = {0};
-    decision decided = rules_apply(db, &settings, &run, &done->replayed, &json);
+    copy_findings copies;
+    decision decided = rules_apply(db, &settings, &run, &done->replayed, &json, &copies);
     if (decided.refunds) {
         submission_refund(db, &run, done->replayed.kind == VERDICT_ERROR);
     }
-    rules_enforce(db, &settings, &run, &decided);
+    if (decided.ranks) {
+        copies.matches_hidden |=
+            moderation_note_similar(db, &settings, &run, &done->replayed, &decided.review);
+    }
+    rules_enforce(db, &settings, &run, &decided, &copies);
     buffer_free(&json);
     return true;
 }

@@ -23,11 +23,12 @@ static bool is_among_top(sql *db, const stored_run *run, int64_t top)
     return false;
 }
 
-/* Nobody else sees a run that is still to be judged. */
+/* Nobody else sees a run that is still to be judged, held or hidden. */
 static bool is_public(exchange *call, const stored_run *run)
 {
     board settings;
-    if (!run->verdict || run->refunded || !board_load(call->db, run->board, &settings) ||
+    bool is_settled = run->verdict && !run->refunded && run->review.standing == STANDING_RANKED;
+    if (!is_settled || !board_load(call->db, run->board, &settings) ||
         bans_include(call->db, run->player)) {
         return false;
     }
@@ -83,6 +84,16 @@ static bool is_outcome(const char *text)
     return strcmp(text, "pending") == 0;
 }
 
+static bool is_standing(const char *text)
+{
+    for (int i = 0; i < STANDING_COUNT; i++) {
+        if (strcmp(text, standing_names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_filter(exchange *call, run_filter *filter)
 {
     const struct {
@@ -94,6 +105,7 @@ static bool read_filter(exchange *call, run_filter *filter)
         {"verdict", &filter->outcome},
         {"platform", &filter->platform},
         {"buildStamp", &filter->build_stamp},
+        {"standing", &filter->standing},
     };
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++) {
         const char *value = exchange_query(call, parameters[i].name);
@@ -102,38 +114,35 @@ static bool read_filter(exchange *call, run_filter *filter)
         }
         *parameters[i].value = value;
     }
-    const char *order = exchange_query(call, "order");
-    filter->newest_first = order && strcmp(order, "desc") == 0;
-    if (order && !filter->newest_first && strcmp(order, "asc") != 0) {
-        return exchange_refuse(call, REASON_MALFORMED, "order must be asc or desc");
+    if (filter->standing && !is_standing(filter->standing)) {
+        return exchange_refuse(call, REASON_MALFORMED, "standing must be ranked, held or hidden");
     }
     return !filter->outcome || is_outcome(filter->outcome) ||
            exchange_refuse(call, REASON_MALFORMED,
                            "verdict must be verified, diverged, rejected, error or pending");
 }
 
+/* The queue of held runs leaves out those of banned players, so a page may be short. */
 void handle_list_runs(exchange *call)
 {
-    int64_t after = 0;
-    int64_t limit = 0;
+    id_paging paging;
     run_filter filter = {0};
-    if (!exchange_number(call, "cursor", 0, INT64_MAX, &after) || !exchange_limit(call, &limit) ||
-        !read_filter(call, &filter)) {
+    if (!answer_read_id_paging(call, &paging) || !read_filter(call, &filter)) {
         return;
     }
-    run_list found = runs_list(exchange_read(call), &filter, after, limit + 1);
+    filter.newest_first = paging.newest_first;
+    bool is_queue = filter.standing && !filter.player &&
+                    strcmp(filter.standing, standing_names[STANDING_HELD]) == 0;
+    run_list found = runs_list(exchange_read(call), &filter, paging.after, paging.limit + 1);
     json_begin_object(&call->answer, NULL);
     json_begin_array(&call->answer, "runs");
-    for (size_t i = 0; i < found.count && i < (size_t)limit; i++) {
-        answer_write_run(call, &found.runs[i], VIEW_LISTED);
+    for (size_t i = 0; i < found.count && i < (size_t)paging.limit; i++) {
+        if (!is_queue || !bans_include(call->db, found.runs[i].player)) {
+            answer_write_run(call, &found.runs[i], VIEW_LISTED);
+        }
     }
-    json_end_array(&call->answer);
-    if (found.count > (size_t)limit) {
-        run_write_id(&call->answer, "next", found.runs[limit - 1].id);
-    } else {
-        json_write_null(&call->answer, "next");
-    }
-    json_end_object(&call->answer);
+    answer_end_id_page(call,
+                       found.count > (size_t)paging.limit ? found.runs[paging.limit - 1].id : 0);
 }
 
 void handle_list_events(exchange *call)

@@ -8,6 +8,7 @@
 #include "server/api/boards/waiting.h"
 #include "server/boards/catalog_check.h"
 #include "server/boards/expiry.h"
+#include "server/boards/players.h"
 #include "server/boards/signing.h"
 #include "server/store/boards.h"
 #include "server/store/outages.h"
@@ -67,13 +68,14 @@ static bool read_clock(const char *text, int64_t *now_ms)
     return is_time;
 }
 
-/* Makes the first signing key, and notes the closes of boards that release 1.0.0 made. */
+/* Makes the first signing key, and fills in what release 1.0.0 did not store of bans and closes. */
 static bool prepare_store(store *opened, reason *why)
 {
     sql *db = store_write(opened, KEYS_SCOPE);
     if (!signing_current_key(db)) {
         signing_rotate(db);
     }
+    players_name_old_bans(db);
     text_list names = boards_of_series(db, NULL);
     for (size_t i = 0; i < names.count; i++) {
         board settings;

@@ -123,10 +123,6 @@ static int64_t take_in(exchange *call, submission *sent, bool *starts_now)
     }
     *starts_now = pending_can_start(call, sent);
     if (!pending_has_room(call, sent, &why)) {
-        if (sent->ticket_text) {
-            uptime_note_turned_away(call->service->uptime, sent->ticket_text,
-                                    http_waited_ms(call->request));
-        }
         return turn_away(call, &why);
     }
     int64_t run = submission_store(call->db, sent, &why);

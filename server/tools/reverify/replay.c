@@ -153,7 +153,8 @@ static void compare(task *checked, const board *settings, verdict *replayed)
     buffer json = {0};
     if (runs_find(db, checked->run, &run) && run.verdict) {
         excuse_our_settings(&run, replayed);
-        decision decided = rules_apply(db, settings, &run, replayed, &json);
+        copy_findings copies;
+        decision decided = rules_apply(db, settings, &run, replayed, &json, &copies);
         bool is_still_error = run_ended_in_error(&run) && replayed->kind == VERDICT_ERROR;
         if (!sql_failed(db) && !is_still_error &&
             finding_differs(&(finding){.verdict = bytes_of(decided.verdict)}, &run)) {

@@ -59,7 +59,7 @@ export default (database) =>
             assertRefused(await call(key), 401, 'unauthorized');
           }
           if (needs) {
-            assert.equal((await call(backend)).status, needs === 'adminKey' ? 403 : 200);
+            assert.equal((await call(backend)).status === 403, needs !== 'backendKey', template);
             checked++;
           }
         }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { writeFile } from '../../support/runproof.mjs';
 import {
   Client,
   assertRefused,
@@ -79,6 +80,34 @@ export default (database) =>
       assert.equal(last.verdict, 'rejected');
     });
 
+    test('copies of the runs of release 1.0.0 are caught once those are fingerprinted', async (t) => {
+      const [store, stall] = [database.create(), newFlag()];
+      const old = await Client.startFor(t, store.location);
+      const board = await old.board();
+      const [stuck, plain] = [distinctiveDemo({ first: { stall } }), distinctiveDemo()];
+      rmSync(stall);
+      await old.submit(board, 'ann', stuck);
+      await old.submit(board, 'bob', plain);
+      await old.service.stop();
+      // As that release left them.
+      store.sql(
+        `UPDATE runs SET inputs_fingerprint = NULL, effects_fingerprint = NULL, fingerprint = 'old'`,
+      );
+
+      writeFile(stall, '');
+      const api = await Client.startFor(t, store.location);
+      const disguised = withFrames(
+        plain,
+        plain.tape.frames.with(3, { ...plain.tape.frames[3], note: 1 }),
+      );
+      const { id } = (await api.submit(board, 'thief', disguised)).body;
+      assert.equal((await api.standings(board)).length, 3);
+      rmSync(stall);
+      await eventually(async () => (await api.get(`/v1/runs/${id}`)).reason?.code === 'duplicate');
+      assertRefused(await api.submit(board, 'another thief', stuck), 409, 'duplicate');
+      assert.deepEqual(await api.standings(board), ['1 ann 1', '2 bob 1']);
+    });
+
     test("neither a refused run nor a banned player's blocks its owner", async () => {
       const [board, demo] = [await api.board(), distinctiveDemo()];
       assert.equal((await api.submit(board, 'liar', { ...demo, claim: { score: 9 } })).status, 422);
@@ -86,7 +115,10 @@ export default (database) =>
       assertRefused(await api.submit(board, 'ann', demo), 409, 'duplicate');
       assert.equal((await api.submit(board, 'ann', demo)).status, 200);
       await api.expect(204, 'PUT', '/v1/players/robber/ban');
-      assert.equal((await api.submit(board, 'ann', demo)).body.rank, 1);
+      const { id, verdict, heldFor } = (await api.submit(board, 'ann', demo)).body;
+      assert.deepEqual([verdict, heldFor], ['verified', ['hidden_match']]);
+      await api.expect(200, 'PUT', `/v1/runs/${id}/standing`, { body: { standing: 'ranked' } });
+      assert.deepEqual(await api.standings(board), ['1 ann 1']);
       assertRefused(await api.submit(board, 'another robber', demo), 409, 'duplicate');
     });
   });

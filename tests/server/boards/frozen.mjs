@@ -30,6 +30,7 @@ async function openFrozen(t, database, path) {
   assertRefused(await api.askForTicket('daily', 'zoë'), 403, 'board_closed');
   assertRefused(await api.askForTicket('daily', 'banned'), 403, 'banned');
   await api.rank('daily', ticket, { score: 3, first: { flourish: 'new' } });
+  assert.deepEqual((await api.get('/v1/bans')).bans, [{ player: 'banned' }]);
   await api.expect(204, 'DELETE', '/v1/players/banned/ban');
   assert.deepEqual(await api.standings('daily'), ['1 banned 99', '2 zoë 3', '3 bob 2.5']);
 }

@@ -9,6 +9,7 @@ import ranking from './ranking.mjs';
 import refusals from './refusals.mjs';
 import reverify from './reverify.mjs';
 import series from './series.mjs';
+import standing from './standing.mjs';
 
 export function describeBoards(database) {
   const parts = [
@@ -18,6 +19,7 @@ export function describeBoards(database) {
     series,
     access,
     moderation,
+    standing,
     durability,
     outages,
     reverify,
