@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,6 +19,8 @@
 enum {
     FIRST_HEAD_SIZE = 1024,
     READ_SIZE = 32 << 10,
+    TAR_CHECKSUM_OFFSET = 148,
+    TAR_CHECKSUM_SIZE = 8,
     TAR_MAGIC_OFFSET = 257,
     TAR_HEADER_SIZE = 512,
     GZIP_WINDOW_BITS = MAX_WBITS + 16,
@@ -45,11 +48,26 @@ static bool begins_with_any(bytes head, const char *const *magics)
     return false;
 }
 
-/* xz, bzip2, lz4, lzip and compress. */
+/* xz, bzip2, lz4, lzip, compress and lzma, which has no mark but its usual settings. */
 static bool has_other_compression(bytes head)
 {
     static const char *const magics[] = {"\3757zXZ", "BZh", "\4\"M\30", "LZIP", "\37\235", NULL};
-    return begins_with_any(head, magics);
+    static const char lzma[] = {']', 0, 0};
+    return begins_with_any(head, magics) ||
+           (head.size >= sizeof lzma && memcmp(head.data, lzma, sizeof lzma) == 0);
+}
+
+/* The oldest tars have no mark. A header's sum counts its own place as spaces, and is in octal. */
+static bool has_tar_checksum(const char header[TAR_HEADER_SIZE])
+{
+    char stated[TAR_CHECKSUM_SIZE + 1] = "";
+    memcpy(stated, header + TAR_CHECKSUM_OFFSET, TAR_CHECKSUM_SIZE);
+    unsigned long sum = 0;
+    for (size_t at = 0; at < TAR_HEADER_SIZE; at++) {
+        bool is_own = at >= TAR_CHECKSUM_OFFSET && at < TAR_CHECKSUM_OFFSET + TAR_CHECKSUM_SIZE;
+        sum += is_own ? ' ' : (unsigned char)header[at];
+    }
+    return strtoul(stated, NULL, 8) == sum;
 }
 
 static bool is_zip_or_tar(bytes head)
@@ -59,8 +77,10 @@ static bool is_zip_or_tar(bytes head)
         return true;
     }
     /* A tar's header has NULs in it, and a demo that happens to say "ustar" there has none. */
-    return head.size >= TAR_HEADER_SIZE && memcmp(head.data + TAR_MAGIC_OFFSET, "ustar", 5) == 0 &&
-           memchr(head.data, '\0', TAR_HEADER_SIZE) != NULL;
+    if (head.size < TAR_HEADER_SIZE || memchr(head.data, '\0', TAR_HEADER_SIZE) == NULL) {
+        return false;
+    }
+    return memcmp(head.data + TAR_MAGIC_OFFSET, "ustar", 5) == 0 || has_tar_checksum(head.data);
 }
 
 /* Each returns how many bytes it could expand into `out`. */

@@ -31,6 +31,8 @@ const packers = {
   'week.tar.xz': `tar -c ${members} | xz -1`,
   'week.tar.bz2': `tar -cj ${members}`,
   'week.tar.lz4': `tar -c ${members} | lz4`,
+  'week.tar.lzma': `tar -c ${members} | xz -1 --format=lzma`,
+  'oldest.tgz': `tar -cz --format=v7 ${members}`,
 };
 Object.entries(packers).forEach(([name, packer]) => shell(`${packer} >${name}`));
 
