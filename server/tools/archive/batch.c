@@ -51,6 +51,32 @@ static bool names_other_game(const verify_batch *batch, const demo_file *file)
     return is_other;
 }
 
+static verify_options options_for(const verify_batch *batch, const demo_file *file)
+{
+    verify_options options = batch->options;
+    options.file = file->is_native ? demo_file_name(file) : NULL;
+    return options;
+}
+
+/* A native replay may name no level, and then its verdict holds only under the same --level. */
+static bool is_on_same_level(const verify_batch *batch, const demo_file *file,
+                             const entry_record *earlier)
+{
+    if (batch->options.level == NULL) {
+        return true;
+    }
+    verify_options options = options_for(batch, file);
+    buffer text = {0};
+    demo recording;
+    reason unused;
+    bool is_same = verifier_read_native(batch->files.verifier, buffer_bytes(&file->content),
+                                        &options, &text, &recording, &unused) &&
+                   level_key(recording.labels.level_hash) == earlier->level;
+    demo_free(&recording);
+    buffer_free(&text);
+    return is_same;
+}
+
 static const entry_record *find_reusable(const verify_batch *batch, const demo_file *file)
 {
     if (batch->resumed.count == 0) {
@@ -60,7 +86,7 @@ static const entry_record *find_reusable(const verify_batch *batch, const demo_f
     const entry_record *found =
         file->is_native ? match_find_reusable(&batch->resumed, content_id_of(content)) : NULL;
     if (found != NULL) {
-        return found;
+        return is_on_same_level(batch, file, found) ? found : NULL;
     }
     const demo_limits *limits = limits_of(batch);
     expansion expanded = {0};
@@ -90,8 +116,7 @@ static void verify_content(const verify_batch *batch, file_job *job)
 {
     demo_file *file = &job->file;
     bytes content = buffer_bytes(&file->content);
-    verify_options options = batch->options;
-    options.file = file->is_native ? demo_file_name(file) : NULL;
+    verify_options options = options_for(batch, file);
     verdict outcome;
     verify_demo(batch->files.verifier, content, &options, &outcome);
     if (outcome.foreign && !file->is_expected) {
@@ -189,7 +214,11 @@ static bool resume_file(verify_batch *batch, file_job *job)
     if (source != NULL) {
         /* Of several entries with this content, the file's own is preferred. */
         bool has_own = match.change == CHANGE_NONE || match.change == CHANGE_MOVED;
-        source = has_own && match.record->is_reusable ? match.record : source;
+        if (has_own && match.record->is_reusable) {
+            bool is_placed_anew =
+                batch->options.level != NULL && match.record->level != source->level;
+            source = is_placed_anew ? source : match.record;
+        }
         batch->totals.resumed++;
         if (!rewrite_entry(batch, source, path, &job->line)) {
             return false;

@@ -11,6 +11,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum {
     ENTRY_DEPTH = 256
 };
@@ -52,6 +55,11 @@ static bool is_reusable(const earlier_report *report, const entry *item)
                            reason_name(REASON_MALFORMED));
 }
 
+uint32_t level_key(const char *level_hash)
+{
+    return (uint32_t)XXH3_64bits(level_hash, strlen(level_hash));
+}
+
 static void add_record(earlier_report *report, const entry *item, off_t offset, buffer *records)
 {
     if (entry_is_gone(item)) {
@@ -60,6 +68,9 @@ static void add_record(earlier_report *report, const entry *item, off_t offset, 
     buffer path = {0};
     if (entry_read_path(item, &path)) {
         entry_record record = {entry_content(item), path_key(&report->resolver, path.data), offset};
+        char level_hash[DEMO_NAME_SIZE] = "";
+        json_read_text(item->member[ENTRY_LEVEL_HASH], level_hash, sizeof level_hash);
+        record.level = level_key(level_hash);
         record.is_reusable = content_is_known(record.content) && is_reusable(report, item);
         buffer_append(records, &record, sizeof record);
     }

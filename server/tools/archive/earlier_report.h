@@ -21,10 +21,14 @@ typedef struct entry_record {
     content_id content;
     uint64_t path_key;
     off_t offset;
+    uint32_t level;        /* from level_key */
     uint32_t movers_tried; /* in the first of each content: how many of them cannot have moved */
     uint8_t state;
     bool is_reusable;
 } entry_record;
+
+/* A short form of a `levelHash`, by which to tell one level from another. */
+uint32_t level_key(const char *level_hash);
 
 /* Starts as {0}, which is no report, or with the two choices set. */
 typedef struct earlier_report {

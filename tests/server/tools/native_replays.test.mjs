@@ -65,6 +65,22 @@ test('a native replay is replayed on the level that --level names, and resumed b
   assert.deepEqual([patched.status, patched.json.result.x, patched.json.changed], [1, 80, true]);
 });
 
+test('--resume keeps a verdict only if --level still puts the replay on its level', () => {
+  const cwd = folderOf({ 't/a.rep': '30', 't/copy.rep': '30' });
+  const resume = (...flags) => {
+    const { lines, stderr } = runJson(['verify', ...games, '--resume=r.jsonl', ...flags], { cwd });
+    const kept = stderr.match(/(\d) of the verdicts/)?.[1] ?? 0;
+    return `${lines.map((each) => each.level ?? outcome(each))}, kept ${kept}`;
+  };
+  assert.equal(resume('t'), 'unknown_level,unknown_level, kept 0');
+  assert.equal(resume('--level=west', 't'), 'west,west, kept 0');
+  assert.equal(resume('--level=west', 't'), 'west,west, kept 2');
+  assert.equal(resume('--level=east', 't/copy.rep'), 'east, kept 0');
+  assert.equal(resume('t'), 'west,east, kept 2');
+  assert.equal(resume('--level=west', 't'), 'west,west, kept 2');
+  assert.equal(resume('--level=north', 't'), 'unknown_level,unknown_level, kept 0');
+});
+
 test('a report never replaces a replay or a level that is plain text', () => {
   const cwd = folderOf({ 'a.rep': '30', 'b.rep': '40' });
   const level = writeFile(join(game, 'levels/plain.json'), 'a level in words');
