@@ -146,6 +146,9 @@ static bool check_connections(http_request *request)
     if (!request->surplus || state_of(request)->route->unlimited) {
         return true;
     }
+    if (state_of(request)->route->takes_runs) {
+        request->filled_own_share = request_client_fills_connections(request);
+    }
     http_answer_problem(request, REASON_BUSY, "too many connections; try again shortly");
     return false;
 }

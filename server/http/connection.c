@@ -132,6 +132,22 @@ void connection_accept(http_server *server)
     connection->surplus = server->connection_count > server->limits.connections;
 }
 
+/* Behind a proxy, only a connection with a request says whose it is. */
+bool request_client_fills_connections(const http_request *request)
+{
+    const http_server *server = request->server;
+    bytes subscriber = address_subscriber(&request->client);
+    const http_connection *each = NULL;
+    int64_t count = 0;
+
+    TAILQ_FOREACH(each, &server->connections, link)
+    {
+        const client_address *client = each->request != NULL ? &each->request->client : &each->peer;
+        count += bytes_same(address_subscriber(client), subscriber);
+    }
+    return 2 * count > server->connection_count;
+}
+
 void connections_stop(http_server *server, bool at_once)
 {
     http_connection *next = NULL;

@@ -74,6 +74,9 @@ void request_refuse_as(http_request *request, int status, reason_code code, cons
 /* Reads the target of a head that is whole. Returns false once it has refused the request. */
 bool request_take_head(http_request *request);
 
+/* Whether most of the open connections are from the request's address. On the loop only. */
+bool request_client_fills_connections(const http_request *request);
+
 /* As shares_take, and sets `filled_own_share`. */
 bool request_take_memory(http_request *request, share_holding *holding, size_t size);
 

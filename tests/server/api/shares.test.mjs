@@ -1,6 +1,7 @@
 // Nobody starves the rest: not a slow game, a greedy caller, or one who has left.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   call,
   eventually,
@@ -12,7 +13,7 @@ import {
   serveHeld,
   verify,
 } from '../../support/http.mjs';
-import { knownDemos } from '../../support/load.mjs';
+import { exchange, knownDemos } from '../../support/load.mjs';
 
 const WAITING = 'runproof_queue_depth{lane="replay"}';
 const PROXIED = ['--trust-header', 'X-Forwarded-For'];
@@ -99,3 +100,45 @@ test("a guest's ticket keeps to its address's share of memory, and a backend's d
   );
   hog.socket.destroy();
 });
+
+for (const [what, flags] of Object.entries({
+  memory: ['--max-size', '1MiB', '--max-uncompressed', '1MiB', '--max-memory', '4MiB'],
+  connections: ['--max-connections', '4'],
+})) {
+  test(`a guest is excused when others use up the ${what}, and not when it does so itself`, async (t) => {
+    const service = await serveHeld(t, [...flags, ...PROXIED, '--read-timeout', '100']);
+    const send = (path, body, headers, method = 'POST') =>
+      exchange(
+        { port: service.port, agent: false, method, path: `/v1/boards/b${path}`, headers },
+        body,
+      );
+    const board = { game: 'held', levelHash: '0a', rankBy: 'endStep', order: 'asc', seed: 1 };
+    const settings = { ...board, guests: true, allowDuplicates: true, clockSlack: 3 };
+    await send('', JSON.stringify(settings), keyed, 'PUT');
+    const guestAt = async (number) => {
+      const { text } = await send('/tickets', JSON.stringify({ player: `guest ${number}` }));
+      return { ...from(number), authorization: `Bearer ${JSON.parse(text).ticket}` };
+    };
+    const large = heldDemo().padEnd(900_000);
+    const submit = (headers) => send('/runs', large, headers);
+    await sleep(1100); // after which the idle connection of the start-up gives way to a hog
+    const guests = [await guestAt(1), await guestAt(2)];
+
+    service.hold();
+    const hogs = [];
+    for (const body of what === 'memory' ? [large] : Array(7).fill(heldDemo())) {
+      hogs.push(await open(service, post(body, 'X-Forwarded-For: 192.0.2.1\r\n')));
+    }
+    await eventually(() => service.started().length > 0);
+    assert.deepEqual(
+      [(await submit(guests[0])).status, (await submit(guests[1])).status],
+      [503, 503],
+    );
+    hogs.forEach(({ socket }) => socket.destroy());
+    service.release();
+
+    await sleep(3500);
+    assert.equal(JSON.parse((await submit(guests[0])).text).code, 'bad_timing');
+    assert.ok(JSON.parse((await submit(guests[1])).text).excusedSeconds > 0);
+  });
+}
