@@ -27,6 +27,7 @@
     /* Its store. */                                     \
     X(keys)                                              \
     X(backup)                                            \
+    X(boards)                                            \
     X(reverify)                                          \
     X(desyncs)                                           \
     /* Making demos, and the built-in runners. */        \

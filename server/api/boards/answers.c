@@ -3,6 +3,7 @@
 
 #include "proto/json/read.h"
 #include "proto/json/write.h"
+#include "server/boards/desyncs.h"
 #include "server/boards/moderation.h"
 #include "server/boards/signing.h"
 #include "server/support/timestamp.h"
@@ -115,7 +116,9 @@ static void write_members(exchange *call, const stored_run *run, run_view view)
     if (run->excused_ms > 0) {
         json_write_double(json, "excusedSeconds", (double)run->excused_ms / MS_PER_SECOND);
     }
-    if (run->verdict) {
+    if (run->verdict && (view == VIEW_OWN || view == VIEW_LISTED)) {
+        desync_write_verdict(call->db, json, run);
+    } else if (run->verdict) {
         run_write_members_of(json, run->verdict);
     } else {
         json_write_text(json, "verdict", run->outcome);
