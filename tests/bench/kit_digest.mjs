@@ -4,7 +4,8 @@ import { getHeapSpaceStatistics } from 'node:v8';
 import { hashWords } from '../../kits/js/src/digest.js';
 import { StateReader } from '../../kits/js/src/reader.js';
 
-const TIMES = 20_000;
+const BATCH = 100;
+const BATCHES = 200;
 
 // 1,000 values: a list of 100 bodies, each with six doubles, three integers and a flag.
 const bodies = Array.from({ length: 100 }, (_, id) => {
@@ -37,14 +38,17 @@ const bare = () => hashWords(state.words, 0, state.wordCount, state.digest);
 const youngBytes = () =>
   getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
 
-/** CPU seconds a call. */
+/** Seconds a call, in the fastest of many short batches: the one that nothing else disturbed. */
 function timed(work) {
-  const began = process.cpuUsage();
-  for (let i = 0; i < TIMES; i++) {
-    work();
+  let fastest = Infinity;
+  for (let batch = 0; batch < BATCHES; batch++) {
+    const began = performance.now();
+    for (let i = 0; i < BATCH; i++) {
+      work();
+    }
+    fastest = Math.min(fastest, performance.now() - began);
   }
-  const { user, system } = process.cpuUsage(began);
-  return (user + system) / 1e6 / TIMES;
+  return fastest / 1000 / BATCH;
 }
 
 /** Bytes a call, over so few calls that no collection comes between. */

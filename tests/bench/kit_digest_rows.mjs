@@ -6,7 +6,7 @@ import { figure, median } from './harness.mjs';
 function row(runtime, output) {
   const rounds = jsonLines(output);
   const middle = (key) => median(rounds.map((round) => round[key]));
-  const times = `${figure(middle('digest') * 1e6)} µs against ${figure(middle('bare') * 1e6)} µs`;
+  const times = `${figure(middle('digest') * 1e6)} µs against ${figure(middle('bare') * 1e6)} µs, each in its fastest batch`;
   return {
     work: `A step's digest of 1,000 values, ${runtime}`,
     unit: 'times hashing its bytes bare',

@@ -13,6 +13,8 @@ namespace Runproof
     internal enum Kind
     {
         Unused, I32, U32, Bool, F32, F64, I64, U64, Bytes, Text, Section, Group, Array, List, End,
+        /// <summary>Ends one of a list's groups and begins the next.</summary>
+        Next,
     }
 
     [StructLayout(LayoutKind.Explicit)]
@@ -132,9 +134,12 @@ namespace Runproof
 
         private void Read(Kind kind, string name)
         {
-            if (kind == Kind.End)
+            if (kind == Kind.End || kind == Kind.Next)
             {
                 Close(open.Pop());
+            }
+            if (kind == Kind.End)
+            {
                 return;
             }
             if (kind < Kind.Section)

@@ -240,17 +240,34 @@ namespace Runproof
             {
                 items.RemoveAt(items.Count - 1);
             }
-            for (int i = 0; i < count; i++)
+            while (items.Count < count)
             {
-                if (i == items.Count)
-                {
-                    items.Add(create());
-                }
+                items.Add(create());
+            }
+            if (count > 0)
+            {
                 Group("");
-                describe(items[i], this);
+                describe(items[0], this);
+                for (int i = 1; i < count; i++)
+                {
+                    NextItem();
+                    describe(items[i], this);
+                }
                 End();
             }
             End();
+        }
+
+        [MethodImpl(Inline)]
+        private void NextItem()
+        {
+            if (Writing)
+            {
+                End();
+                Group("");
+                return;
+            }
+            Tag(Kind.Next, "");
         }
 
         private void Open(Kind kind, string name)

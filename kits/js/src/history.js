@@ -1,6 +1,6 @@
 // How the live state changed, step by step from the start, for as long as a budget lasts.
 //
-// The log has two patches a step, for the tags and for the words. A patch is the new length, then
+// The log has three patches a step: for marks, tags and words. A patch is the new length, then
 // runs of changed words (the first's index, their count, the words), then -1.
 import { withRoom } from './digest.js';
 import { State } from './state.js';
@@ -30,7 +30,8 @@ export class History {
     }
     const size = this.size;
     if (
-      this.writePatch(before.tags, before.tagCount, after.tags, after.tagCount) &&
+      this.writePatch(before.marks, before.markWords, after.marks, after.markWords) &&
+      this.writePatch(before.tags, before.wordCount, after.tags, after.wordCount) &&
       this.writePatch(before.words, before.wordCount, after.words, after.wordCount)
     ) {
       this.stepsHeld++;
@@ -112,10 +113,12 @@ export class History {
   rebuild(state, step) {
     let at = 0;
     for (let done = 0; done <= step; done++) {
-      state.tagCount = this.log[at];
-      state.tags = withRoom(state.tags, state.tagCount);
-      at = this.applyPatch(at, state.tags);
+      state.markWords = this.log[at];
+      state.marks = withRoom(state.marks, state.markWords);
+      at = this.applyPatch(at, state.marks);
       state.wordCount = this.log[at];
+      state.tags = withRoom(state.tags, state.wordCount);
+      at = this.applyPatch(at, state.tags);
       state.words = withRoom(state.words, state.wordCount);
       at = this.applyPatch(at, state.words);
     }

@@ -1,5 +1,5 @@
-// A state as the kit holds it: its words, and a tag for each thing that the game named.
-// The words give digests; with the tags they give the snapshot, without the game.
+// A state as the kit holds it: its words, a tag at each value's first word, and marks between the
+// values. The words give digests; with the rest they give the snapshot, without the game.
 import { hashWords, withRoom, wordsForBytes } from './digest.js';
 import { isObject, toBase64, toText } from './encoding.js';
 import { KitError, quote } from './error.js';
@@ -22,9 +22,11 @@ export const Kind = Object.freeze({
   ARRAY: 12,
   LIST: 13,
   END: 14,
+  /** Ends one of a list's groups and begins the next. */
+  NEXT: 15,
 });
 export const KIND_BITS = 4;
-const KIND_MASK = 2 ** KIND_BITS - 1;
+export const KIND_MASK = 2 ** KIND_BITS - 1;
 export const DEFAULT_SECTION = 'state';
 
 export class State {
@@ -34,9 +36,14 @@ export class State {
     /** @type {Int32Array} */
     this.words = new Int32Array(16);
     this.wordCount = 0;
-    /** @type {Int32Array} */
+    /** One for each word. Only those at a value's first word mean anything. @type {Int32Array} */
     this.tags = new Int32Array(16);
-    this.tagCount = 0;
+    /**
+     * Pairs of a tag that opens or ends something, and the word that it comes before.
+     * @type {Int32Array}
+     */
+    this.marks = new Int32Array(16);
+    this.markWords = 0;
     /** The word at which each section begins. @type {number[]} */
     this.sectionStarts = [];
   }
@@ -48,7 +55,9 @@ export class State {
     this.wordCount = other.wordCount;
     this.tags = withRoom(this.tags, other.tags.length);
     this.tags.set(other.tags);
-    this.tagCount = other.tagCount;
+    this.marks = withRoom(this.marks, other.marks.length);
+    this.marks.set(other.marks);
+    this.markWords = other.markWords;
     for (let i = 0; i < other.sectionStarts.length; i++) {
       this.sectionStarts[i] = other.sectionStarts[i];
     }
@@ -100,11 +109,19 @@ export class Decoder {
   }
 
   decode() {
-    const { tags, tagCount, names } = this.state;
-    for (let i = 0; i < tagCount; i++) {
-      this.read(tags[i] & KIND_MASK, names[tags[i] >> KIND_BITS]);
+    const { tags, marks, markWords, wordCount } = this.state;
+    let mark = 0;
+    for (;;) {
+      const at = this.offset / 4;
+      if (mark < markWords && marks[mark + 1] === at) {
+        this.read(marks[mark]);
+        mark += 2;
+      } else if (at < wordCount) {
+        this.read(tags[at]);
+      } else {
+        return this.root;
+      }
     }
-    return this.root;
   }
 
   /** The path of what would be named next. @param {string} name */
@@ -113,10 +130,14 @@ export class Decoder {
     return pathTo(path, Array.isArray(node) ? node.length : name);
   }
 
-  /** @type {(kind: number, name: string) => void} */
-  read(kind, name) {
-    if (kind === Kind.END) {
+  /** @param {number} tag */
+  read(tag) {
+    const kind = tag & KIND_MASK;
+    const name = this.state.names[tag >> KIND_BITS];
+    if (kind === Kind.END || kind === Kind.NEXT) {
       this.close();
+    }
+    if (kind === Kind.END) {
       return;
     }
     if (kind === Kind.SECTION) {

@@ -15,7 +15,8 @@ sealed class Body
 /// <summary>1,000 values: a list of 100 bodies, each with six doubles, three integers and a flag.</summary>
 sealed class DigestBench : Game<List<Body>>
 {
-    const int Times = 100000;
+    const int Batch = 100;
+    const int Batches = 500;
 
     DigestBench() : base("bench", "1") { }
 
@@ -44,17 +45,22 @@ sealed class DigestBench : Game<List<Body>>
         });
     }
 
-    /// <summary>CPU seconds a call, and bytes.</summary>
+    /// <summary>Seconds a call in the fastest of many short batches, which nothing else disturbed; and bytes.</summary>
     static double Timed(Func<ulong> work, out double bytes)
     {
-        TimeSpan began = Process.GetCurrentProcess().TotalProcessorTime;
+        long fastest = long.MaxValue;
         long before = GC.GetAllocatedBytesForCurrentThread();
-        for (int i = 0; i < Times; i++)
+        for (int batch = 0; batch < Batches; batch++)
         {
-            work();
+            long began = Stopwatch.GetTimestamp();
+            for (int i = 0; i < Batch; i++)
+            {
+                work();
+            }
+            fastest = Math.Min(fastest, Stopwatch.GetTimestamp() - began);
         }
-        bytes = (GC.GetAllocatedBytesForCurrentThread() - before) / (double)Times;
-        return (Process.GetCurrentProcess().TotalProcessorTime - began).TotalSeconds / Times;
+        bytes = (GC.GetAllocatedBytesForCurrentThread() - before) / (double)(Batch * Batches);
+        return fastest / (double)Stopwatch.Frequency / Batch;
     }
 
     static void Main(string[] args)
