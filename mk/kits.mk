@@ -32,7 +32,8 @@ $(BUILD)/csharp/dotnet/probe.dll $(BUILD)/csharp/bench/digest.dll:
 kits-test: ## Test the C# kit on Mono and .NET, and the JavaScript kit as a package and in a browser
 	@scripts/need build test csharp browser
 	@$(MAKE) -j$(JOBS) e2e-programs $(CSHARP_PROGRAMS)
-	@node --test tests/kits/csharp.slow.mjs tests/kits/js_package.slow.mjs
+	@node --test tests/kits/csharp.slow.mjs tests/kits/js_package.slow.mjs \
+	    tests/kits/online.slow.mjs
 
 slow-csharp: $(CSHARP_PROGRAMS)
 

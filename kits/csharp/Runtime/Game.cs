@@ -7,8 +7,11 @@ namespace Runproof
     /// <summary>How a run stands. It ends at the first step after which it is not Playing.</summary>
     public enum Outcome
     {
+        /// <summary>It has not ended.</summary>
         Playing,
+        /// <summary>It was lost.</summary>
         Dead,
+        /// <summary>It was won.</summary>
         Complete,
     }
 

@@ -7,15 +7,22 @@ using System.Text;
 
 namespace Runproof
 {
-    /// <summary>What a JsonValue is. Absent is what a missing member or item gives.</summary>
+    /// <summary>What a JsonValue is.</summary>
     public enum JsonKind
     {
+        /// <summary>What a missing member or item gives.</summary>
         Absent,
+        /// <summary>null.</summary>
         Null,
+        /// <summary>true or false.</summary>
         Bool,
+        /// <summary>A number.</summary>
         Number,
+        /// <summary>A string.</summary>
         Text,
+        /// <summary>Items in order.</summary>
         Array,
+        /// <summary>Members by key.</summary>
         Object,
     }
 
