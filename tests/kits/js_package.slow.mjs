@@ -112,7 +112,7 @@ async function playInPage({ url, player, isEdited }) {
   return new Promise((kept) => offline.submit(ticket, run, { onProgress: () => kept() }));
 }
 
-test('in a browser, an unsent run ranks after a reload, and an edited one diverges', async (t) => {
+test('in a browser, an unsent run ranks after a reload, and a diverged one explains itself', async (t) => {
   const origin = await servePage(t);
   const service = await serve(t, ['--games', folder, '--cors', origin]);
   const { games } = (await call(service, '/v1/games')).json;
@@ -153,5 +153,6 @@ test('in a browser, an unsent run ranks after a reload, and an edited one diverg
     player: 'bo',
     isEdited: true,
   });
-  assert.equal(divergence.step, 3);
+  assert.deepEqual([divergence.step, divergence.source], [3, 'live']);
+  assert.deepEqual(divergence.fields, [{ path: 'ship.fuel', replay: 2, client: 3 }]);
 });

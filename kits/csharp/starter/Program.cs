@@ -86,6 +86,7 @@ static class Program
             return Fail("--url needs --series NAME or --board NAME");
         }
         var client = new BoardClient(Option(args, "--url"), new FileStorage($"saved/{Uri.EscapeDataString(name)}"));
+        client.OnTrouble = (kept, error) => Console.Error.WriteLine(error?.Message ?? "pending");
         await client.Resume();
         await client.SignIn(name);
         Ticket ticket = await (series == null

@@ -36,11 +36,13 @@ async function play(seed, stepMs) {
 /** @param {{url: string, name: string, board?: string, series?: string}} options */
 async function playForRank({ url, name, board, series }) {
   const client = boardClient({ url, storage: fileStorage(`saved/${encodeURIComponent(name)}`) });
-  await client.resume();
+  /** @type {import('./runproof/src/node.js').SendOptions} */
+  const sending = { onProgress: ({ state, error }) => console.error(error?.message ?? state) };
+  await client.resume(sending);
   await client.signIn({ name });
   const target = series ? { series, level: LEVEL } : { board };
   const ticket = await client.ticket({ ...target, gameVersion: game.version });
-  const answer = await client.submit(ticket, await play(ticket.seed, 1000 / 60));
+  const answer = await client.submit(ticket, await play(ticket.seed, 1000 / 60), sending);
   if (answer.verdict !== 'verified') {
     throw new Error(answer.detail ?? `the run ${answer.verdict}`);
   }
