@@ -196,3 +196,11 @@ test('a poke that the game does not store is refused, and every world is dispose
   assert.equal(ask({ synctest: true }).synctest.step, 2);
   assert.equal(worlds, 0);
 });
+
+test('an imported replay needs steps, but no seed', () => {
+  const game = counter({ import: (file) => ({ tape: { steps: Number(file), tracks: {} } }) });
+  const runner = createRunner(game, () => new Uint8Array());
+  const ask = (file) => JSON.parse(runner.answer(JSON.stringify({ op: 'import', file, data: '' })));
+  assert.deepEqual(ask('2').demo.tape, { seed: 0, steps: 2, tracks: {} });
+  assert.equal(ask('0').error.code, 'malformed');
+});

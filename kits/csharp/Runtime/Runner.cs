@@ -108,8 +108,14 @@ namespace Runproof
             {
                 throw new KitException("unsupported_feature", $"{game.Name} imports no replay files");
             }
-            return Refusing("malformed", "import",
+            JsonValue demo = Refusing("malformed", "import",
                 () => game.Import(request["file"].Text, Convert.FromBase64String(request["data"].Text)));
+            JsonValue tape = demo["tape"];
+            if (!tape["steps"].IsWhole(1, int.MaxValue))
+            {
+                throw new KitException("malformed", "import: the replay has no steps");
+            }
+            return tape["seed"].IsSet ? demo : demo.Set("tape", tape.Set("seed", 0));
         }
 
         private static JsonValue AnswerReplay<TWorld>(Game<TWorld> game, JsonValue request, JsonValue answer)

@@ -39,7 +39,8 @@ export interface Io {
 
 /** What `import` makes of a game's own replay file. */
 export interface Imported {
-  tape: Tape;
+  /** Its seed is 0 if left out. */
+  tape: Omit<Tape, 'seed'> & { seed?: number };
   level?: string;
   levelHash?: string;
   gameVersion?: string;

@@ -56,7 +56,11 @@ function answerImport(game, { file, data }) {
   if (!game.import) {
     throw new KitError('unsupported_feature', `${game.name} imports no replay files`);
   }
-  return { demo: refusing('malformed', 'import', () => game.import?.(file, fromBase64(data))) };
+  const demo = refusing('malformed', 'import', () => game.import?.(file, fromBase64(data)));
+  if (!demo?.tape?.steps) {
+    throw new KitError('malformed', 'import: the replay has no steps');
+  }
+  return { demo: { ...demo, tape: { ...demo.tape, seed: demo.tape.seed ?? 0 } } };
 }
 
 /** @type {(game: Game, readFile: ReadFile, request: any) => object} */

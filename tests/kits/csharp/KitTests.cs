@@ -29,6 +29,7 @@ sealed class KitTests
         PastItsBudgetTheTapeIsPlayedAgain,
         SelfCheckTellsItsTwoCausesApart,
         GhostPlaysOnItsOwnLevelOnly,
+        ImportedReplayNeedsStepsButNoSeed,
         EveryDoubleReadsBack,
         DamagedJsonIsReadOrRefused,
     };
@@ -147,7 +148,11 @@ sealed class KitTests
     {
         readonly Action<string, StateIO> name;
 
-        Growing(Action<string, StateIO> name) : base("growing", "1") { this.name = name; }
+        public Growing(Action<string, StateIO> name) : base("growing", "1")
+        {
+            this.name = name;
+            Import = (file, data) => JsonValue.Parse("{\"tape\": {\"steps\": " + file + "}}");
+        }
 
         public static Recording<StringBuilder> Play(int steps, Action<string, StateIO> name)
         {
@@ -218,6 +223,15 @@ sealed class KitTests
         Same(Enumerable.Range(0, 200).Count(i => ghost.Step()), 131);
         Same(ghost.World.X, ended["states"]["131"]["ship"]["body"]["x"]);
         Throws("another level", () => new Playback<ProbeWorld>(new Probe(), new byte[1], demo).Step());
+    }
+
+    static void ImportedReplayNeedsStepsButNoSeed()
+    {
+        JsonValue request = JsonValue.NewObject().Set("op", "import").Set("data", "");
+        Func<string, JsonValue> ask = file =>
+            JsonValue.Parse(Runner.Answer(new Growing(null), request.Set("file", file).ToString()));
+        Same(ask("2")["demo"]["tape"]["seed"], 0);
+        Same(ask("0")["error"]["code"], "malformed");
     }
 
     static void EveryDoubleReadsBack()
