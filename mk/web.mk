@@ -34,16 +34,17 @@ page-if-possible:
 	    rm -rf $(PAGE); echo "Building without the page, because of the error above."; \
 	fi
 
-play: ## Start the service with guest boards, to play in a browser
+play: ## Start the service with accounts and series, to play in a browser
 	@scripts/need build page
 	@$(MAKE) -j$(JOBS) page
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof
 	@node scripts/play.mjs
 
-page-test: ## Play, watch and inspect runs in headless Chromium
+page-test: ## Play, watch and moderate runs in headless Chromium
 	@scripts/need build test page browser
 	@$(MAKE) -j$(JOBS) page
-	@$(MAKE) -j$(JOBS) slow-page
+	@$(MAKE) -j$(JOBS) e2e-programs
+	@node --test --test-concurrency=$(JOBS) tests/web/*.slow.mjs
 
 lint-page: node_modules/.package-lock.json $(PAGE_PACKAGES)
 	@[ -z "$(filter web/%,$(FILES))" ] || npx tsc --project web

@@ -1,4 +1,4 @@
-// Starts the service with two guest boards for each built-in level, and prints the page's address.
+// Starts the service with accounts and two series for each built-in game, and prints the page's address.
 // RUNPROOF_LISTEN and RUNPROOF_STORE work as they do for `runproof serve`.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
@@ -19,7 +19,7 @@ const contests = {
  * @returns {Promise<{url: string, stop: () => void}>}
  */
 function startService() {
-  const service = spawn(`${build}runproof`, ['serve'], {
+  const service = spawn(`${build}runproof`, ['serve', '--accounts', 'device'], {
     env: { ...process.env, RUNPROOF_ADMIN_KEY: adminKey, RUNPROOF_STORE: store },
     stdio: ['ignore', 'inherit', 'pipe'],
   });
@@ -46,21 +46,19 @@ function startService() {
 }
 
 /** @param {string} url */
-async function createBoards(url) {
+async function createSeries(url) {
   const { games } = await (await fetch(`${url}/v1/games`)).json();
-  for (const { name: game, levels } of games) {
-    for (const { name: level, levelHash } of levels) {
-      for (const [contest, rules] of Object.entries(contests)) {
-        const board = `${level}-${contest}`;
-        const answer = await fetch(`${url}/v1/boards/${encodeURIComponent(board)}`, {
-          method: 'PUT',
-          headers: { authorization: `Bearer ${adminKey}` },
-          body: JSON.stringify({ game, levelHash, guests: true, demos: 'public', ...rules }),
-        });
-        if (!answer.ok) {
-          const advice = answer.status === 409 ? `; its level has changed, so remove ${store}` : '';
-          throw new Error(`board ${board}: ${(await answer.json()).detail}${advice}`);
-        }
+  const shared = { levels: '*', periods: ['all', 'week'], accounts: true, demos: 'public' };
+  for (const { name: game } of games) {
+    for (const [contest, rules] of Object.entries(contests)) {
+      const series = `${game}-${contest}`;
+      const answer = await fetch(`${url}/v1/series/${encodeURIComponent(series)}`, {
+        method: 'PUT',
+        headers: { authorization: `Bearer ${adminKey}` },
+        body: JSON.stringify({ game, ...shared, ...rules }),
+      });
+      if (!answer.ok) {
+        throw new Error(`series ${series}: ${(await answer.json()).detail}`);
       }
     }
   }
@@ -68,7 +66,7 @@ async function createBoards(url) {
 
 const { url, stop } = await startService();
 try {
-  await createBoards(url);
+  await createSeries(url);
   console.log(`Play at ${url}/ (Ctrl-C stops the service)`);
 } catch (error) {
   console.error(`play: ${error instanceof Error ? error.message : error}`);

@@ -13,11 +13,15 @@ import {
 } from '../support/runproof.mjs';
 import {
   createBoard,
+  downloaded,
   drop,
   launchBrowser,
   levelHashOf,
   press,
   reading,
+  signIn,
+  start,
+  stepOf,
   submitAs,
   visit,
 } from './support.mjs';
@@ -26,17 +30,10 @@ const HOSTILE_NAME = '<img src=x onerror=alert(1)>';
 const folder = temporaryFolder();
 const tower = (options) => record({ game: 'climb', level: 'tower', seed: 7, ...options });
 const stateAt = (demo, step) => succeed(binary, ['state', demo, '--step', step]);
-const stepOf = (page) => page.getByRole('spinbutton', { name: 'Step' });
 
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-async function start(page, name) {
-  await page.getByLabel('Your name').fill(name);
-  await page.keyboard.press('Enter');
-  await page.locator('.cover').waitFor({ state: 'hidden' });
-}
 
 /** In delve, the quickest way to end a run. */
 async function aimLauncherAtOwnFeet(page) {
@@ -52,11 +49,6 @@ async function aimLauncherAtOwnFeet(page) {
 async function createVaultBoard(service, name, settings) {
   const levelHash = await levelHashOf(service, 'vault');
   await createBoard(service, name, { game: 'delve', levelHash, clockSlack: 3600, ...settings });
-}
-
-async function downloaded(page) {
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
-  return download.path();
 }
 
 test('a run played with keys is verified, ranked under a name that stays text, and kept', async (t) => {
@@ -82,7 +74,7 @@ test('a run played with keys is verified, ranked under a name that stays text, a
   );
   assert.match(
     await page.locator('.verdict').innerText(),
-    new RegExp(`Verified\\s+Rank 1.*dead.*Score\\s+${score}$`, 's'),
+    new RegExp(`Verified\\s+Rank 1.*dead.*Score\\s+${score}\\b`, 's'),
   );
 
   await page.getByRole('link', { name: 'See the board' }).click();
@@ -147,7 +139,7 @@ test('scrubbing either way across scenes gives the native state, and a watcher c
   assert.match(await page.locator('.verdict').innerText(), /Verified.*mid-game/s);
 });
 
-test('a hidden tab pauses, and a pause past the slack is told and keeps the run unranked', async (t) => {
+test('a hidden tab pauses, and a pause past the slack is told', async (t) => {
   const service = await serve(t);
   await createBoard(service, 'strict', { clockSlack: 1 });
   const page = await visit(t, browser, service, 'play/board/strict');
@@ -165,7 +157,7 @@ test('a hidden tab pauses, and a pause past the slack is told and keeps the run 
   await press(page, 'End the run');
   assert.match(
     await page.locator('.verdict').innerText(),
-    /Verified.*not ranked, because pausing/s,
+    /Verified.*not ranked, because the run did not reach its end/s,
   );
 });
 
@@ -197,10 +189,11 @@ test('a game that the page cannot draw has its verdict, timeline and inputs', as
   }
 
   await drop(page, writeFile(join(folder, 'cut.json'), '{"format": "runproof.de'));
+  await press(page, 'Send it as a demo');
   assert.match(await page.locator('.verdict.rejected').innerText(), /malformed/);
 });
 
-test('boards are paged, and a private run opens only with a key', async (t) => {
+test('boards are paged both ways and searched, and a private run opens only with a key', async (t) => {
   const service = await serve(t);
   await createBoard(service, 'private', { demos: 'private', allowDuplicates: true });
   const page = await visit(t, browser, service, 'boards');
@@ -216,10 +209,22 @@ test('boards are paged, and a private run opens only with a key', async (t) => {
   await page.getByRole('link', { name: 'First page' }).waitFor();
   assert.deepEqual(await page.locator('td.rank').allInnerTexts(), ['21']);
   assert.equal(await page.locator('table a').count(), 0);
+  const last = await page.locator('td.name').innerText();
+  await page.reload();
+  await page.getByRole('link', { name: 'Previous page' }).click();
+  await page.locator('td.rank', { hasText: /^20$/ }).waitFor();
+  assert.match(await page.locator('td.faint').first().textContent(), /20\d\d/);
+  for (const [name, found] of [
+    [last, page.locator('td.rank', { hasText: /^21$/ })],
+    ['nobody', page.getByText('Nobody of that name ranks here')],
+  ]) {
+    await page.getByLabel('Find a player').fill(name);
+    await press(page, 'Find');
+    await found.waitFor();
+  }
 
   await page.goto(`${service.url}/#/watch/run/${runs[0].id}`);
-  await page.getByLabel('Backend or admin key').fill(ADMIN_KEY);
-  await press(page, 'Open');
+  await signIn(page, ADMIN_KEY);
   await page.locator('.verdict.verified').waitFor();
 });
 

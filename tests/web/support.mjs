@@ -64,6 +64,16 @@ export async function createBoard(service, name, settings = {}) {
   assert.equal(answer.status, 201, await answer.text());
 }
 
+export async function createSeries(service, name, settings = {}) {
+  const series = { game: 'climb', levels: '*', rankBy: 'score', order: 'desc', ...settings };
+  const answer = await fetch(`${service.url}/v1/series/${name}`, {
+    method: 'PUT',
+    headers: keyed,
+    body: JSON.stringify(series),
+  });
+  assert.equal(answer.status, 201, await answer.text());
+}
+
 export async function submitAs(service, board, player, path) {
   const url = `${service.url}/v1/boards/${board}/runs?player=${encodeURIComponent(player)}`;
   const run = await (
@@ -73,18 +83,39 @@ export async function submitAs(service, board, player, path) {
   return run;
 }
 
-/** Drops a file on the window, as from a file manager. */
-export function drop(page, path) {
+/** Drops files on the window, as from a file manager. */
+export function drop(page, ...paths) {
   return page.evaluate(
-    ([name, base64]) => {
+    (files) => {
       const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(
-        new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name),
-      );
+      for (const [name, base64] of files) {
+        const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+        dataTransfer.items.add(new File([bytes], name));
+      }
       document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
     },
-    [basename(path), readFileSync(path).toString('base64')],
+    paths.map((path) => [basename(path), readFileSync(path).toString('base64')]),
   );
+}
+
+/** Starts a ranked run from its dialog. */
+export async function start(page, name) {
+  await page.getByLabel('Your name').fill(name);
+  await page.keyboard.press('Enter');
+  await page.locator('.cover').waitFor({ state: 'hidden' });
+}
+
+export async function signIn(page, key) {
+  await page.locator('input[type=password]').fill(key);
+  await press(page, 'Sign in');
+}
+
+export const stepOf = (page) => page.getByRole('spinbutton', { name: 'Step' });
+
+export async function downloaded(page, place = page) {
+  const save = place.getByRole('button', { name: 'Download' }).first();
+  const [download] = await Promise.all([page.waitForEvent('download'), save.click()]);
+  return download.path();
 }
 
 export function press(page, name) {

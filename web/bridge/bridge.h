@@ -40,6 +40,10 @@ PAGE_EXPORT float page_advance(double seconds);
 PAGE_EXPORT bool page_kill_camera(float seconds);
 PAGE_EXPORT const char *page_demo(const char *level);
 
+/* The snapshot after a recorded step, and then whether the tape had to be played again for it. */
+PAGE_EXPORT const char *page_recorded_snapshot(uint32_t step);
+PAGE_EXPORT bool page_snapshot_was_replayed(void);
+
 /* ---- watch.c. `demo` is a demo's text, uncompressed ---- */
 
 /* Its tape spelled as frames. Needs no game. */

@@ -2,6 +2,7 @@
 #include "web/bridge/bridge.h"
 
 #include "runproof/demo.h"
+#include "runproof/snapshot.h"
 #include "runproof/version.h"
 
 enum {
@@ -14,6 +15,7 @@ enum {
 
 static rp_loop *loop;
 static rp_recorder *recorder;
+static bool was_replayed;
 
 static void stepped(void *context, rp_world *world, const rp_frame *frame)
 {
@@ -82,4 +84,15 @@ const char *page_demo(const char *level)
 {
     rp_demo_options options = {.level = level, .build_stamp = "page " RP_VERSION};
     return page_answer_with(rp_demo_to_json(recorder, &options, NULL, &page.error));
+}
+
+const char *page_recorded_snapshot(uint32_t step)
+{
+    return page_answer_with(
+        rp_recorder_snapshot_to_json(recorder, step, &was_replayed, NULL, &page.error));
+}
+
+bool page_snapshot_was_replayed(void)
+{
+    return was_replayed;
 }

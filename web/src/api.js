@@ -1,9 +1,8 @@
 // The service's routes. Addresses are relative, so the page also works under a proxy's prefix.
 
-/** @import {Board, Entry, Game, Level, Verdict} from './types.js' */
+/** @import {Board, Contest, Entry, Game, Level, Verdict} from './types.js' */
 
 const USUAL_STEPS_PER_SECOND = 60;
-const POLL_MS = 1000;
 const PATIENCE_SECONDS = 60;
 
 /** A refusal by the service, or with status 0 a failure to reach it. */
@@ -22,7 +21,7 @@ export const credentials = { key: '' };
 /** @typedef {{method?: string, body?: BodyInit, bearer?: string, query?: Record<string, string | number>}} Call */
 
 /** @param {string[]} path @param {Call} options */
-async function call(
+export async function call(
   path,
   { body, method = body === undefined ? 'GET' : 'POST', bearer, query = {} } = {},
 ) {
@@ -110,20 +109,25 @@ export function getBoards(query) {
 
 /**
  * @param {string} board @param {Call['query']} query
- * @returns {Promise<Board & {entries: Entry[], next: string | null}>}
+ * @returns {Promise<Board & {entries: Entry[], previous?: string | null, next: string | null}>}
  */
 export function getBoard(board, query) {
   return json(['boards', board], { query });
 }
 
-/** @param {string} board @param {string} player @returns {Promise<{ticket: string, seed: number}>} */
-export function getTicket(board, player) {
-  return json(['boards', board, 'tickets'], { body: JSON.stringify({ player }) });
+/** @param {Call['query']} query @returns {Promise<{series: Contest[]}>} */
+export function getAllSeries(query) {
+  return json(['series'], { query });
+}
+
+/** @param {string} name @returns {Promise<Contest>} */
+export function getSeries(name) {
+  return json(['series', name]);
 }
 
 /** @param {string} id @returns {Promise<Verdict>} */
-export function getRun(id, bearer = credentials.key) {
-  return json(['runs', id], { bearer });
+export function getRun(id) {
+  return json(['runs', id], { bearer: credentials.key });
 }
 
 /** Undefined once the demo has expired. @param {string} id */
@@ -141,15 +145,4 @@ export async function getDemo(id) {
 /** @param {BodyInit} demo @returns {Promise<Verdict>} */
 export function verify(demo) {
   return json(['verify'], { body: demo, bearer: credentials.key }).catch(verdictIn);
-}
-
-/** Waits for the verdict if the service takes long. @param {string} board @param {string} ticket @param {string} demo */
-export async function submit(board, ticket, demo) {
-  /** @type {Verdict} */
-  let run = await json(['boards', board, 'runs'], { body: demo, bearer: ticket }).catch(verdictIn);
-  while (run.verdict === 'pending' && run.id) {
-    await new Promise((wake) => setTimeout(wake, POLL_MS));
-    run = await getRun(run.id, ticket);
-  }
-  return run;
 }

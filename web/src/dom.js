@@ -86,6 +86,11 @@ export function notice(title, ...children) {
   );
 }
 
+/** What covers the game. @param {string} title @param {Child[]} children */
+export function dialog(title, ...children) {
+  return element('div', 'dialog', title && element('h2', {}, title), ...children);
+}
+
 /** A message over any screen. It stays until it is closed or replaced, or the screen changes. @param {Child[]} children */
 export function toast(...children) {
   const place = /** @type {HTMLElement} */ (document.querySelector('#toast'));

@@ -7,7 +7,7 @@ export function clock(steps, stepsPerSecond) {
   return `${Math.floor(hundredths / 6000)}:${seconds}`;
 }
 
-/** What a board ranks by, such as "Fastest time". @param {import('./types.js').Board} board */
+/** What a board ranks by, such as "Fastest time". @param {import('./types.js').Contest} contest */
 export function contestOf({ rankBy, order }) {
   if (rankBy === 'endStep') {
     return order === 'asc' ? 'Fastest time' : 'Longest time';

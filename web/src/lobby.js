@@ -1,15 +1,16 @@
-// The first screen: the levels that can be played, each with its guest boards.
-import { getBoards, getGames, getLevel } from './api.js';
+// The first screen: the levels that can be played, each with the boards and series that are open to it.
+import { Problem, getAllSeries, getBoards, getGames, getLevel } from './api.js';
+import { isOpen, isPlayable, playRoute, seasonOf } from './contests.js';
 import { button, download, element, fill, link, notice, route } from './dom.js';
-import { clock, contestOf, counted } from './format.js';
+import { clock, contestOf } from './format.js';
 import { Simulation } from './simulation.js';
 import { Stage } from './stage.js';
-import { kept } from './storage.js';
+import { playedRuns } from './storage.js';
 
-/** @import {Board, Level} from './types.js' */
+/** @import {Contest, Level} from './types.js' */
 
 const PICTURE = { width: 640, height: 360 };
-const MOST_BOARDS = 1000;
+const MOST_CONTESTS = 1000;
 
 /** The views from each level's start, by its hash. @type {Map<string, HTMLCanvasElement>} */
 const pictures = new Map();
@@ -24,23 +25,34 @@ async function paint(level) {
   return picture;
 }
 
-/** @param {Level} level @param {Board[]} boards */
-function card(level, boards) {
+/** @param {Contest} contest @param {Level} level */
+function way(contest, level) {
+  const { series, periods = [], board = `${series}:${level.name}:${periods[0]}` } = contest;
+  const name = series ?? board;
+  const label = `Play for ${contestOf(contest).toLowerCase()}`;
+  const play = link(label, playRoute(contest, level.levelHash), 'button primary');
+  play.ariaLabel = `${label} on ${name}`;
+  const where = element(
+    'span',
+    {},
+    link(name, route('boards', 'show', board)),
+    element('small', {}, seasonOf(contest) || periods.join(', ')),
+  );
+  return element('li', {}, play, where);
+}
+
+/** @param {Contest & {levelHash?: string}} contest @param {Level} level */
+function isOn({ game, levels, levelHash }, level) {
+  const hasLevel = levels === '*' || levels?.includes(level.name) || levelHash === level.levelHash;
+  return game === level.game && hasLevel;
+}
+
+/** @param {Level} level @param {Contest[]} contests */
+function card(level, contests) {
   const picture = element('div', 'picture');
-  const ways = boards
-    .filter(({ levelHash, guests }) => guests && levelHash === level.levelHash)
-    .map((board) =>
-      element(
-        'li',
-        {},
-        link(
-          `Play for ${contestOf(board).toLowerCase()}`,
-          route('play', 'board', board.board),
-          'button primary',
-        ),
-        link(counted(board.size, 'player'), route('boards', 'show', board.board)),
-      ),
-    );
+  const ways = contests
+    .filter((contest) => isOn(contest, level))
+    .map((contest) => way(contest, level));
   const practice = link('Practise', route('play', 'level', level.levelHash), 'button');
   const title = element(
     'h2',
@@ -52,44 +64,50 @@ function card(level, boards) {
   return { picture, whole: element('article', 'card level', picture, title, list) };
 }
 
-export function lastRunCard() {
-  const run = kept('lastRun');
-  return (
-    run &&
+export function playedRunCards() {
+  return playedRuns().map((run, index) =>
     element(
       'section',
-      'card row',
+      'card row played',
       element(
         'p',
         {},
-        element('strong', {}, 'Your last run '),
-        `${run.level}, ${clock(run.steps, run.stepsPerSecond)}`,
+        element('strong', {}, index === 0 ? 'Your last run ' : 'An earlier run '),
+        `${run.level}, ${clock(run.steps, run.stepsPerSecond)} `,
+        run.isUnsent && element('span', 'badge held', 'not sent yet'),
       ),
-      link('Watch', route('watch', 'last'), 'button'),
+      link('Watch', route('watch', 'played', run.id), 'button'),
       button('Download', () => download(`${run.level}.demo.json`, run.demo)),
-    )
+    ),
   );
 }
 
-async function guestBoards() {
-  // A service with no store has no boards, and its levels can still be practised.
-  const page = await getBoards({ limit: MOST_BOARDS }).catch((error) => {
-    if (error.status !== 404) {
-      throw error;
+/** @returns {Promise<Contest[]>} */
+async function openContests() {
+  const query = { limit: MOST_CONTESTS };
+  try {
+    const [{ series }, { boards }] = await Promise.all([getAllSeries(query), getBoards(query)]);
+    return [...series, ...boards.filter((board) => !board.series)]
+      .filter(isPlayable)
+      .filter(isOpen);
+  } catch (error) {
+    // A service with no store has no boards, and its levels can still be practised.
+    if (error instanceof Problem && error.status === 404) {
+      return [];
     }
-  });
-  return page?.boards ?? [];
+    throw error;
+  }
 }
 
 /** @type {import('./types.js').Screen} */
 export async function lobbyScreen(place, signal) {
-  const [games, boards] = await Promise.all([getGames(), guestBoards()]);
+  const [games, contests] = await Promise.all([getGames(), openContests()]);
   const hashes = games
     .filter(({ name }) => Simulation.games.includes(name))
     .flatMap(({ levels }) => levels.map(({ levelHash }) => levelHash));
   const found = await Promise.all([...new Set(hashes)].map(getLevel));
   const levels = found.filter((level) => level !== undefined);
-  const cards = levels.map((level) => card(level, boards));
+  const cards = levels.map((level) => card(level, contests));
   fill(
     place,
     element('h1', {}, 'Play a run. The server plays it back.'),
@@ -101,7 +119,7 @@ export async function lobbyScreen(place, signal) {
     levels.length > 0
       ? element('div', 'cards', ...cards.map(({ whole }) => whole))
       : notice('This service has no level that the page can play'),
-    lastRunCard(),
+    ...playedRunCards(),
   );
   for (const [index, level] of levels.entries()) {
     await new Promise((wake) => setTimeout(wake));

@@ -1,25 +1,39 @@
 // The page's entry: which screen an address shows, the theme, and files dropped on the window.
 import { Problem } from './api.js';
+import { sendKeptRuns } from './board_client.js';
 import { boardScreen, boardsScreen } from './boards.js';
+import { compareScreen } from './console/compare.js';
+import { desyncsScreen } from './console/desyncs.js';
+import { auditScreen, bansScreen } from './console/records.js';
+import { playerScreen, queueScreen, runsScreen } from './console/runs.js';
 import { button, fill, link, loading, messageOf, notice, route, toast } from './dom.js';
 import { dropFiles } from './drops.js';
 import { lobbyScreen } from './lobby.js';
-import { practiceScreen, rankedScreen } from './play.js';
+import { practiceScreen, rankedScreen, seriesScreen } from './start.js';
 import { keep, kept } from './storage.js';
-import { fileScreen, lastRunScreen, openingScreen, runScreen } from './watch_sources.js';
+import { fileScreen, playedScreen, openingScreen, runScreen } from './watch_sources.js';
 
 /** By the first two parts of the address; the rest are parameters.
  * @type {Record<string, import('./types.js').Screen>} */
 const screens = {
   'play/': lobbyScreen,
   'play/board': rankedScreen,
+  'play/series': seriesScreen,
   'play/level': practiceScreen,
   'boards/': boardsScreen,
   'boards/show': boardScreen,
   'watch/': openingScreen,
   'watch/file': fileScreen,
-  'watch/last': lastRunScreen,
+  'watch/last': playedScreen,
+  'watch/played': playedScreen,
   'watch/run': runScreen,
+  'console/': queueScreen,
+  'console/runs': runsScreen,
+  'console/player': playerScreen,
+  'console/compare': compareScreen,
+  'console/desyncs': desyncsScreen,
+  'console/bans': bansScreen,
+  'console/audit': auditScreen,
 };
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
@@ -87,3 +101,4 @@ addEventListener('drop', (event) => {
   }
 });
 show();
+sendKeptRuns();

@@ -8,14 +8,14 @@ export function needsKey(error) {
 }
 
 /**
- * The form that follows a refusal. It forgets the key that was refused, and says why it was.
- * @param {string} title @param {string} label @param {Problem} refusal
+ * After a refusal, the form forgets the key that was refused and says why it was.
+ * @param {string} title @param {string} label @param {Problem} [refusal]
  */
 export function keyForm(title, label, refusal) {
   const cause =
-    refusal.status === 401
+    refusal?.status === 401
       ? 'The service does not know that key. Check that it is whole, and not revoked.'
-      : `That key is not enough: ${refusal.message}`;
+      : `That key is not enough: ${refusal?.message}`;
   const problem = element('p', { className: 'problem', role: 'alert' }, credentials.key && cause);
   credentials.key = '';
 
@@ -42,6 +42,6 @@ export function keyForm(title, label, refusal) {
     title,
     form,
     problem,
-    'runproof keys create makes a key. It is kept only until this page is closed or reloaded.',
+    'An admin makes keys with “runproof keys create”. Yours is kept only until this page is closed or reloaded.',
   );
 }

@@ -128,6 +128,12 @@ export class Simulation {
     return this.#textAt(this.#must('page_demo', level));
   }
 
+  /** @param {number} step @returns {{json: string, source: 'live' | 'replayed'}} */
+  recordedSnapshot(step) {
+    const json = this.#textAt(this.#must('page_recorded_snapshot', step));
+    return { json, source: this.#call('page_snapshot_was_replayed') ? 'replayed' : 'live' };
+  }
+
   /** @param {Uint8Array} demo @returns {unknown} */
   frames(demo) {
     return this.#json('page_frames', demo, demo.length).frames;

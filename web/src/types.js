@@ -3,22 +3,28 @@
 /** @typedef {[number, number, number]} Vector */
 
 /**
- * @typedef {object} Board
- * @property {string} board
+ * The settings of a board or of a series.
+ * @typedef {object} Contest
+ * @property {string} [board]
+ * @property {string} [series] Also of a board that belongs to one.
  * @property {string} game
- * @property {string} [level]
- * @property {string} levelHash
+ * @property {'*' | string[]} [levels]
+ * @property {string[]} [periods]
  * @property {string} rankBy
  * @property {'asc' | 'desc'} order
- * @property {number} size
  * @property {string[]} endStates
  * @property {boolean} [guests]
+ * @property {boolean} [accounts]
  * @property {number} [clockSlack]
  * @property {string} [demos]
+ * @property {number} [publicTop]
+ * @property {string} [opensAt]
  * @property {string} [closesAt]
  */
 
-/** @typedef {{rank: number, player: string, value: number, run: string}} Entry */
+/** @typedef {Contest & {board: string, level?: string, levelHash: string, size: number}} Board */
+
+/** @typedef {{rank: number, player: string, name?: string, value: number, run: string, receivedAt?: string}} Entry */
 
 /** @typedef {{name: string, stepsPerSecond: number, levels: {name: string, levelHash: string}[]}} Game */
 
@@ -68,6 +74,7 @@
  * @property {'ranked' | 'held' | 'hidden'} [standing]
  * @property {string[]} [heldFor]
  * @property {string} [note]
+ * @property {boolean} [banned]
  * @property {{run: string, share: number}} [similarTo]
  */
 

@@ -15,11 +15,11 @@ import {
 import { receiveDrops } from './drops.js';
 import { Inspector, differenceTable } from './inspector.js';
 import { readLanes } from './lanes.js';
-import { takeOver } from './play.js';
+import { playFrom } from './play.js';
 import { Simulation } from './simulation.js';
 import { Stage } from './stage.js';
 import { Timeline } from './timeline.js';
-import { verdictCard } from './verdict.js';
+import { fieldTable, verdictCard } from './verdict.js';
 
 /** @import {Verdict} from './types.js' */
 /** @import {JsonFile} from './demo_file.js' */
@@ -150,7 +150,7 @@ function stageControls(place, stage, watching, signal) {
   const take = button('Take over', () => {
     watching.abort();
     fill(place, element('div', 'theatre', stage.element));
-    takeOver(stage, signal);
+    playFrom(stage, signal);
   });
   return { take, all: element('span', 'row end', stage.view.player.weapon && camera, take) };
 }
@@ -183,6 +183,21 @@ async function readDemo({ file, verdict }) {
   return { demo, steps };
 }
 
+/** What the snapshot that the client sent by itself showed. @param {Verdict} verdict */
+function reportedFields({ divergence }) {
+  const { step = 0, fields, fieldCount, source } = divergence ?? {};
+  const origin = source === 'replayed' ? 'played its recording again' : 'kept its live state';
+  return (
+    fields &&
+    element(
+      'div',
+      'comparison',
+      fieldTable(step, fields, fieldCount ?? fields.length),
+      element('p', 'hint', `These values are the word of the client, which ${origin}.`),
+    )
+  );
+}
+
 /** @param {File} snapshot */
 function cannotCompare({ name }) {
   toast(`The page cannot replay this run, so it cannot compare ${name}. runproof explain can.`);
@@ -195,7 +210,12 @@ export async function showDemo(place, signal, showing) {
   const stepsPerSecond = await getStepsPerSecond(verdict.game);
   const read = await readDemo(showing).catch(messageOf);
   if (typeof read === 'string') {
-    const card = element('div', 'card', verdictCard(verdict, stepsPerSecond));
+    const card = element(
+      'div',
+      'card',
+      verdictCard(verdict, stepsPerSecond),
+      reportedFields(verdict),
+    );
     fill(place, heading(showing), card, ...more, notice('There is nothing to watch', read));
     return;
   }
@@ -228,6 +248,7 @@ export async function showDemo(place, signal, showing) {
     'div',
     'card',
     verdictCard(verdict, stepsPerSecond, actions),
+    reportedFields(verdict),
     replay?.comparison,
   );
   fill(

@@ -1,5 +1,6 @@
 // Where a demo to watch comes from: a file, the last run played here, or a run that the service stores.
-import { Problem, getDemo, getRun, verify } from './api.js';
+import { Problem, credentials, getDemo, getRun, verify } from './api.js';
+import { moderatorCards } from './console/run_cards.js';
 import {
   button,
   element,
@@ -14,22 +15,26 @@ import {
   showAgain,
 } from './dom.js';
 import { dropFiles, dropped } from './drops.js';
-import { lastRunCard } from './lobby.js';
+import { playedRunCards } from './lobby.js';
 import { keyForm, needsKey } from './sign_in.js';
-import { kept } from './storage.js';
+import { playedRuns } from './storage.js';
 import { showDemo } from './watch.js';
 
 /** @import {Screen, Verdict} from './types.js' */
 
 const POLL_MS = 2000;
 
-/** A file that the service cannot judge can still be watched. @param {HTMLElement} place @param {AbortSignal} signal @param {string} title @param {File} file @param {File} [snapshot] */
-async function verifyAndWatch(place, signal, title, file, snapshot) {
+/**
+ * A file that the service cannot judge can still be watched.
+ * @param {HTMLElement} place @param {AbortSignal} signal
+ * @param {Omit<import('./watch.js').Showing, 'verdict'> & {file: File}} showing
+ */
+async function verifyAndWatch(place, signal, { more = [], ...showing }) {
   fill(place, loading('The server is replaying it'));
   /** @type {Verdict} */
   let verdict;
   try {
-    verdict = await verify(file);
+    verdict = await verify(showing.file);
   } catch (error) {
     if (needsKey(error)) {
       fill(place, keyForm('This service verifies only with a key', 'Key', error));
@@ -42,8 +47,8 @@ async function verifyAndWatch(place, signal, title, file, snapshot) {
     };
   }
   const again = element('div', 'row', button('Ask again', showAgain, 'primary'));
-  const more = verdict.verdict === 'error' ? [again] : [];
-  await showDemo(place, signal, { title, file, snapshot, verdict, more });
+  const cards = verdict.verdict === 'error' ? [again, ...more] : more;
+  await showDemo(place, signal, { ...showing, verdict, more: cards });
 }
 
 /** @type {Screen} */
@@ -73,7 +78,7 @@ export async function openingScreen(place) {
       filePicker('Choose a demo', dropFiles, 'primary'),
     ),
     form,
-    lastRunCard(),
+    ...playedRunCards(),
   );
 }
 
@@ -81,16 +86,30 @@ export async function openingScreen(place) {
 export async function fileScreen(place, signal) {
   const { demo, snapshot } = dropped;
   await (demo
-    ? verifyAndWatch(place, signal, demo.name, demo, snapshot)
+    ? verifyAndWatch(place, signal, { title: demo.name, file: demo, snapshot })
     : openingScreen(place, signal));
 }
 
-/** @type {Screen} */
-export async function lastRunScreen(place, signal) {
-  const run = kept('lastRun');
-  await (run
-    ? verifyAndWatch(place, signal, 'Your last run', new File([run.demo], `${run.level}.demo.json`))
-    : openingScreen(place, signal));
+/** A run that was played in this browser, or without `id` the newest. @type {Screen} */
+export async function playedScreen(place, signal, id) {
+  const run = playedRuns().find((played) => !id || played.id === id);
+  if (!run) {
+    await openingScreen(place, signal);
+    return;
+  }
+  const title = `Your run of ${run.level}`;
+  const file = new File([run.demo], `${run.level}.demo.json`);
+  const verdict = run.isUnsent ? { verdict: 'unsent' } : run.answer;
+  if (verdict) {
+    await showDemo(place, signal, { title, file, verdict });
+    return;
+  }
+  const note = element(
+    'p',
+    'card caution',
+    'This run was never sent to a board, so it has no rank.',
+  );
+  await verifyAndWatch(place, signal, { title, file, more: [note] });
 }
 
 /** @type {Record<string, string>} */
@@ -113,7 +132,9 @@ export async function runScreen(place, signal, id) {
     const verdict = await getRun(id);
     const demo = await getDemo(id);
     const file = demo && new File([demo], `run-${id}.${ENDINGS[demo.type] ?? 'demo.json'}`);
-    await showDemo(place, signal, { title: verdict.name ?? verdict.player ?? id, file, verdict });
+    const run = /** @type {import('./console/api.js').StoredRun} */ (verdict);
+    const more = credentials.key ? moderatorCards(run, Boolean(file), signal) : [];
+    await showDemo(place, signal, { title: run.name ?? run.player, file, verdict, more });
     if (verdict.verdict === 'pending') {
       showAgainOnceJudged(id, signal);
     }
