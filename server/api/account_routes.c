@@ -5,6 +5,7 @@
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/api/steam.h"
+#include "server/store/audit.h"
 #include "server/support/timestamp.h"
 
 #include <string.h>
@@ -198,7 +199,9 @@ void handle_erase_me(exchange *call)
     if (!is_account(call)) {
         return;
     }
-    player_erase(exchange_write(call, STORE_EVERYTHING), call->caller->player, true);
+    sql *db = exchange_write(call, STORE_EVERYTHING);
+    audit_insert(db, &(audit_action){"erase", {"player"}, .player = call->caller->player});
+    player_erase(db, call->caller->player, true);
     call->status = STATUS_NO_CONTENT;
     if (exchange_commit(call)) {
         store_scrub(call->service->store);

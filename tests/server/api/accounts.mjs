@@ -78,6 +78,8 @@ export default function describeAccounts(database) {
 
     await api.expect(204, 'DELETE', '/v1/me', { key: ann.secret });
     assert.deepEqual(await entries(), []);
+    const audit = JSON.stringify(await api.get('/v1/audit'));
+    assert.ok(audit.includes('"erase"') && !audit.includes(ann.player), audit);
     assertRefused(await api.call('GET', '/v1/me', { key: ann.secret }), 401, 'unauthorized');
     assertRefused(await api.call('GET', '/v1/me'), 403, 'forbidden');
     assertRefused(await api.call('GET', '/v1/runs', { key: twin.secret }), 403, 'forbidden');
