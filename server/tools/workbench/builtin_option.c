@@ -61,7 +61,8 @@ bool cli_level_path(const cli_arguments *arguments, const rp_game *game, const c
         return false;
     }
     reason why;
-    catalog *games = catalog_load(&settings, &why);
+    catalog *games = catalog_read(
+        &(catalog_sources){settings.folders, settings.program, settings.no_builtin}, &why);
     if (games == NULL) {
         cli_fail("%s", why.message);
         return false;
