@@ -457,6 +457,8 @@ typedef struct rpk_io_room {
     bool wants_calls;
 } rpk_io_room;
 
+RPK_API bool rpk_io_value(rpk_io *io, uint32_t *at, const char *name, rpk_type type, void *value,
+                          double min, double max);
 RPK_API void rpk_io_group(rpk_io *io, const char *name);
 RPK_API void rpk_io_end(rpk_io *io);
 
@@ -466,36 +468,38 @@ RPK_API void rpk_io_end(rpk_io *io);
 #define RPK_RARELY(condition) (condition)
 #endif
 
-static inline bool rpk_io_put(rpk_io *io, uint32_t word)
+/* Neither way reads `room->at` again before it has overwritten it. So a compiler keeps `at` in a
+ * register, and stores it once for a row of values. */
+static inline bool rpk_io_put(rpk_io *io, const char *name, rpk_type type, void *value, double min,
+                              double max, uint64_t bits, bool is_nan)
 {
     rpk_io_room *room = (rpk_io_room *)(void *)io;
-    if (RPK_RARELY(room->at >= room->end)) {
-        return false;
+    bool is_wide = type == RPK_I64 || type == RPK_U64 || type == RPK_F64;
+    bool is_written = false;
+    uint32_t *at = room->at;
+    if (RPK_RARELY(is_nan) || RPK_RARELY(is_wide ? room->end - at < 2 : at >= room->end)) {
+        room->at = NULL;
+        is_written = rpk_io_value(io, at, name, type, value, min, max);
+        at = room->at;
+    } else {
+        *at++ = (uint32_t)bits;
+        if (is_wide) {
+            *at++ = (uint32_t)(bits >> 32);
+        }
     }
-    *room->at++ = word;
-    return true;
-}
-
-static inline bool rpk_io_put_two(rpk_io *io, uint64_t words)
-{
-    rpk_io_room *room = (rpk_io_room *)(void *)io;
-    if (RPK_RARELY(room->end - room->at < 2)) {
-        return false;
-    }
-    *room->at++ = (uint32_t)words;
-    *room->at++ = (uint32_t)(words >> 32);
-    return true;
+    room->at = at;
+    return is_written;
 }
 
 static inline bool rpk_bool(rpk_io *io, const char *name, bool *value)
 {
-    return !rpk_io_put(io, *value) && rpk_value(io, name, RPK_BOOL, value, 0, 0);
+    return rpk_io_put(io, name, RPK_BOOL, value, 0, 0, *value, false);
 }
 
 static inline bool rpk_i32_in(rpk_io *io, const char *name, int32_t *value, int32_t min,
                               int32_t max)
 {
-    return !rpk_io_put(io, (uint32_t)*value) && rpk_value(io, name, RPK_I32, value, min, max);
+    return rpk_io_put(io, name, RPK_I32, value, min, max, (uint32_t)*value, false);
 }
 
 static inline bool rpk_i32(rpk_io *io, const char *name, int32_t *value)
@@ -505,34 +509,35 @@ static inline bool rpk_i32(rpk_io *io, const char *name, int32_t *value)
 
 static inline bool rpk_u32(rpk_io *io, const char *name, uint32_t *value)
 {
-    return !rpk_io_put(io, *value) && rpk_value(io, name, RPK_U32, value, 0, 0);
+    return rpk_io_put(io, name, RPK_U32, value, 0, 0, *value, false);
 }
 
 static inline bool rpk_i64(rpk_io *io, const char *name, int64_t *value)
 {
-    return !rpk_io_put_two(io, (uint64_t)*value) && rpk_value(io, name, RPK_I64, value, 0, 0);
+    return rpk_io_put(io, name, RPK_I64, value, 0, 0, (uint64_t)*value, false);
 }
 
 static inline bool rpk_u64(rpk_io *io, const char *name, uint64_t *value)
 {
-    return !rpk_io_put_two(io, *value) && rpk_value(io, name, RPK_U64, value, 0, 0);
+    return rpk_io_put(io, name, RPK_U64, value, 0, 0, *value, false);
 }
 
 /* NaN is told by its bits, since fast math lets a compiler assume that there is none. */
 static inline bool rpk_f32(rpk_io *io, const char *name, float *value)
 {
+    float copy = *value;
     uint32_t bits;
-    memcpy(&bits, value, sizeof bits);
-    bool is_put = !RPK_RARELY(bits << 1 > UINT32_C(0xff000000)) && rpk_io_put(io, bits);
-    return !is_put && rpk_value(io, name, RPK_F32, value, 0, 0);
+    memcpy(&bits, &copy, sizeof bits);
+    return rpk_io_put(io, name, RPK_F32, value, 0, 0, bits, bits << 1 > UINT32_C(0xff000000));
 }
 
 static inline bool rpk_f64(rpk_io *io, const char *name, double *value)
 {
+    double copy = *value;
     uint64_t bits;
-    memcpy(&bits, value, sizeof bits);
-    bool is_put = !RPK_RARELY(bits << 1 > UINT64_C(0xffe0000000000000)) && rpk_io_put_two(io, bits);
-    return !is_put && rpk_value(io, name, RPK_F64, value, 0, 0);
+    memcpy(&bits, &copy, sizeof bits);
+    bool is_nan = bits << 1 > UINT64_C(0xffe0000000000000);
+    return rpk_io_put(io, name, RPK_F64, value, 0, 0, bits, is_nan);
 }
 
 static inline void rpk_group(rpk_io *io, const char *name)

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { readJson, root, succeed } from '../support/runproof.mjs';
 import { alternate, figure, games, program, verifying } from './harness.mjs';
 
-const digests = (way, steps) => JSON.parse(succeed(program('kit_digest'), [way, steps]));
+const digests = (way, steps) => JSON.parse(succeed(program('kit_digest'), [...way, steps]));
 const microseconds = (seconds) => `${figure(seconds * 1e6)} µs`;
 
 async function digestRow(rounds, way, steps) {
   const { values, a, b } = await alternate(
     rounds,
     () => digests(way, steps).cpu / steps,
-    () => digests('bare', 200_000).cpu / 200_000,
+    () => digests(['bare', 'table'], 200_000).cpu / 200_000,
   );
   const detail = `${microseconds(a)} a step against ${microseconds(b)}`;
   return { unit: 'times the bare hash', values, detail };
@@ -20,17 +20,20 @@ async function digestRow(rounds, way, steps) {
 
 export const kitCRows = {
   async *'kit-c'(rounds) {
-    for (const [way, how] of [
+    for (const [description, how] of [
       ['table', 'in a table of structs'],
       ['calls', 'with a call for each'],
     ]) {
-      assert.equal(digests(way, 10_000).allocations, digests(way, 10).allocations);
-      const row = await digestRow(rounds, way, 200_000);
+      const replay = ['replay', description];
+      assert.equal(digests(replay, 10_000).allocations, digests(replay, 10).allocations);
+      const row = await digestRow(rounds, replay, 200_000);
       const detail = `${row.detail}, and no allocation`;
       yield { work: `C kit: digest of 1,000 values ${how}`, atMost: 1.5, ...row, detail };
+      const recording = await digestRow(rounds, ['record', description], 10_000);
+      yield { work: `C kit: recording them ${how}, with their history`, ...recording };
+      const resizing = await digestRow(rounds, ['resize', description], 2000);
+      yield { work: `C kit: recording them ${how}, as their list changes length`, ...resizing };
     }
-    const recording = await digestRow(rounds, 'recorder', 20_000);
-    yield { work: 'C kit: recording those values with their history', ...recording };
   },
 
   async *box2d(rounds) {

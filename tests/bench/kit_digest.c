@@ -1,6 +1,7 @@
 /* The C kit's cost for a step of 1,000 values, beside hashing their bytes bare.
- * kit_digest bare|table|calls|recorder STEPS prints {"cpu": SECONDS, "allocations": COUNT}.
- * `table` and `calls` are whole replays by the runner, of a game whose step changes one struct. */
+ * kit_digest bare|replay|record|resize table|calls STEPS prints {"cpu", "allocations"}.
+ * The game's step changes one struct. `replay` is a whole replay by the runner. `resize` is a
+ * recording in which every step also changes the length of the list. */
 #include "kits/c/runproof_kit.h"
 #include "kits/c/src/digest.h"
 
@@ -25,6 +26,8 @@ static union {
     rock rocks[ROCKS];
     uint32_t words[ROCKS * sizeof(rock) / sizeof(uint32_t)];
 } world;
+static size_t rock_count = ROCKS;
+static bool resizes;
 static unsigned steps_played;
 static size_t allocations;
 
@@ -41,19 +44,20 @@ static void step(void *rocks, const int32_t *input)
 {
     (void)input;
     ((rock *)rocks)[steps_played++ % ROCKS].x += 0.25f;
+    rock_count = ROCKS - (resizes && steps_played % 2);
 }
 
 static void describe_by_table(void *rocks, rpk_io *io)
 {
-    rpk_array(io, "rocks");
-    rpk_structs(io, rocks, ROCKS, sizeof(rock), rock_fields);
+    size_t count = rpk_list(io, "rocks", rock_count, ROCKS);
+    rpk_structs(io, rocks, count, sizeof(rock), rock_fields);
     rpk_end(io);
 }
 
 static void describe_by_calls(void *rocks, rpk_io *io)
 {
-    rpk_array(io, "rocks");
-    for (rock *each = rocks; each < (rock *)rocks + ROCKS; each++) {
+    size_t count = rpk_list(io, "rocks", rock_count, ROCKS);
+    for (rock *each = rocks; each < (rock *)rocks + count; each++) {
         rpk_group(io, NULL);
         rpk_i32(io, "hits", &each->hits);
         rpk_f32(io, "x", &each->x);
@@ -121,18 +125,19 @@ static bool record(const rpk_game *game, long steps)
 
 int main(int count, char **words)
 {
-    if (count != 3) {
+    if (count != 4) {
         return 2;
     }
     const char *way = words[1];
-    long steps = strtol(words[2], NULL, 10);
+    long steps = strtol(words[3], NULL, 10);
     rpk_game game = {"rocks", "1", .begin = begin, .step = step, .result = result};
-    game.state = strcmp(way, "calls") == 0 ? describe_by_calls : describe_by_table;
+    game.state = strcmp(words[2], "calls") == 0 ? describe_by_calls : describe_by_table;
+    resizes = strcmp(way, "resize") == 0;
     rpk_set_allocator(reallocate, NULL);
     clock_t start = clock();
-    bool is_done = strcmp(way, "bare") == 0       ? hash_bare(steps)
-                   : strcmp(way, "recorder") == 0 ? record(&game, steps)
-                                                  : replay(&game, steps);
+    bool is_done = strcmp(way, "bare") == 0     ? hash_bare(steps)
+                   : strcmp(way, "replay") == 0 ? replay(&game, steps)
+                                                : record(&game, steps);
     printf("{\"cpu\": %g, \"allocations\": %zu}\n", (double)(clock() - start) / CLOCKS_PER_SEC,
            allocations);
     return !is_done;

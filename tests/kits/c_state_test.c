@@ -78,17 +78,38 @@ static rpk_game game_with(void (*state)(void *, rpk_io *))
         .restores = true};
 }
 
+static void describe_rest(rpk_io *io)
+{
+    rpk_section(io, "rest");
+    rpk_array(io, "small");
+    rpk_structs(io, &world.small, 1, sizeof(narrow), narrow_fields);
+    rpk_end(io);
+    rpk_bytes(io, "raw", world.raw, sizeof world.raw);
+}
+
 static void describe(void *data, rpk_io *io)
 {
     (void)data;
     world.count = rpk_list(io, "bodies", world.count, MOST_BODIES);
     rpk_structs(io, world.bodies, world.count, sizeof(body), body_fields);
     rpk_end(io);
-    rpk_section(io, "rest");
-    rpk_array(io, "small");
-    rpk_structs(io, &world.small, 1, sizeof(narrow), narrow_fields);
+    describe_rest(io);
+}
+
+static void describe_with_a_call_for_each(void *data, rpk_io *io)
+{
+    (void)data;
+    world.count = rpk_list(io, "bodies", world.count, MOST_BODIES);
+    for (body *each = world.bodies; each < world.bodies + world.count; each++) {
+        rpk_group(io, NULL);
+        rpk_f64(io, "mass", &each->mass);
+        rpk_struct(io, "at", &each->at, vector_fields);
+        rpk_i32(io, "id", &each->id);
+        rpk_f32(io, "spin", &each->spin);
+        rpk_end(io);
+    }
     rpk_end(io);
-    rpk_bytes(io, "raw", world.raw, sizeof world.raw);
+    describe_rest(io);
 }
 
 static int clear_world(void **state)
@@ -166,29 +187,35 @@ static void change_at_random(uint32_t *seed)
     world.small.c = (int16_t)(draw(seed) % 3 - 1);
 }
 
-/* The snapshot of step 0 always comes from a pass that names every value. */
-static void copied_structs_and_history_agree_with_the_named_pass(void **state)
+/* The snapshot of step 0 always comes from a pass that takes the names. */
+static void tables_and_history_agree_with_a_call_for_each_value(void **state)
 {
     (void)state;
     rpk_game game = game_with(describe);
+    rpk_game plain = game_with(describe_with_a_call_for_each);
     rpk_recorder *named = begin_run(&game, 0);
     rpk_recorder *fast = begin_run(&game, RPK_NO_HISTORY);
+    rpk_recorder *fast_calls = begin_run(&plain, RPK_NO_HISTORY);
     char *snapshots[200];
     uint32_t seed = 1;
     for (size_t i = 0; i < 200; i++) {
         change_at_random(&seed);
         assert_true(rpk_recorder_step(named, NULL, NULL) && rpk_recorder_step(fast, NULL, NULL));
-        rpk_recorder *now = begin_run(&game, 100000);
+        assert_true(rpk_recorder_step(fast_calls, NULL, NULL));
+        rpk_recorder *now = begin_run(&plain, 100000);
         snapshots[i] = rpk_recorder_snapshot(now, 0, NULL, NULL);
         rpk_recorder_destroy(now);
     }
     assert_same_text(rpk_recorder_demo(named, NULL, NULL), rpk_recorder_demo(fast, NULL, NULL));
+    assert_same_text(rpk_recorder_demo(named, NULL, NULL),
+                     rpk_recorder_demo(fast_calls, NULL, NULL));
     for (uint32_t i = 0; i < 200; i++) {
         assert_same_text(snapshots[i], rpk_recorder_snapshot(named, i + 1, NULL, NULL));
     }
     assert_true(rpk_recorder_rewind(named, 77, NULL));
     rpk_recorder_destroy(named);
     rpk_recorder_destroy(fast);
+    rpk_recorder_destroy(fast_calls);
 }
 
 static void describe_field(void *data, rpk_io *io)
@@ -374,7 +401,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(structs_and_narrow_numbers_show_in_the_snapshot, clear_world),
         cmocka_unit_test_setup(poke_writes_one_member_if_it_fits, clear_world),
-        cmocka_unit_test_setup(copied_structs_and_history_agree_with_the_named_pass, clear_world),
+        cmocka_unit_test_setup(tables_and_history_agree_with_a_call_for_each_value, clear_world),
         cmocka_unit_test_setup(history_holds_changes_that_are_far_apart, clear_world),
         cmocka_unit_test_setup(history_follows_a_name_or_a_type_that_changes, clear_world),
         cmocka_unit_test_setup(nan_is_found_in_every_float_of_copied_structs, clear_world),

@@ -58,6 +58,22 @@ void capture_add_token(capture *state, int kind, const char *name)
     }
 }
 
+void capture_repeat_tokens(capture *state, size_t start, size_t more)
+{
+    buffer *shape = &state->shape;
+    size_t size = shape->size - start;
+    shape->failed |= size > 0 && more > SIZE_MAX / size;
+    if (!buffer_reserve(shape, size * more)) {
+        return;
+    }
+    for (size_t left = size * more; left > 0;) {
+        size_t copied = shape->size - start < left ? shape->size - start : left;
+        memcpy(shape->data + shape->size, shape->data + start, copied);
+        buffer_commit(shape, copied);
+        left -= copied;
+    }
+}
+
 uint64_t capture_digest(const capture *state)
 {
     return digest_words(words_of(&state->words), state->words.size / WORD_SIZE);

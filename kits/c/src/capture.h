@@ -35,6 +35,8 @@ const uint32_t *words_of(const buffer *words);
 size_t words_for_bytes(size_t size);
 
 void capture_add_token(capture *state, int kind, const char *name);
+/* Adds `more` copies of the tokens from byte `start` of the shape on. */
+void capture_repeat_tokens(capture *state, size_t start, size_t more);
 uint64_t capture_digest(const capture *state);
 void capture_free(capture *state);
 

@@ -48,6 +48,21 @@ static size_t skip_same_words(const uint32_t *old, const uint32_t *words, size_t
     return at;
 }
 
+static size_t count_same_at_end(const uint32_t *old_end, const uint32_t *end, size_t most)
+{
+    size_t same = 0;
+    for (size_t next = BLOCK_COMPARED; next <= most; next += BLOCK_COMPARED) {
+        if (memcmp(old_end - next, end - next, BLOCK_COMPARED * WORD_SIZE) != 0) {
+            break;
+        }
+        same = next;
+    }
+    while (same < most && *(old_end - same - 1) == *(end - same - 1)) {
+        same++;
+    }
+    return same;
+}
+
 /* Stores the first `count` new words. Those below `comparable` are left out where they are old. */
 static bool store_runs(state_history *history, const uint32_t *old, size_t comparable,
                        const uint32_t *words, size_t count)
@@ -78,9 +93,8 @@ static bool store_change(state_history *history, const buffer *before, const buf
     size_t count = after->size / WORD_SIZE;
     size_t shorter = old_count < count ? old_count : count;
     size_t moved = before == after ? count : 0;
-    while (count != old_count && moved < shorter &&
-           old[old_count - 1 - moved] == words[count - 1 - moved]) {
-        moved++;
+    if (count != old_count && shorter > 0) {
+        moved = count_same_at_end(old + old_count, words + count, shorter);
     }
     const uint32_t head[] = {(uint32_t)count, (uint32_t)moved};
     return store_words(history, head, 2) &&

@@ -225,6 +225,30 @@ void rpk_io_end(rpk_io *io)
     }
 }
 
+item_row io_begin_row(rpk_io *io)
+{
+    return (item_row){io->state->shape.size, io->token_count, io->is_named, io->room.wants_calls};
+}
+
+void io_repeat_item(rpk_io *io, const item_row *row, size_t more)
+{
+    io_sign(io, more, NULL);
+    if (io->is_named && !io->has_failed) {
+        capture_repeat_tokens(io->state, row->shape_start, more);
+        io->token_count += more * (io->token_count - row->first_token);
+        io->open[io->depth].items += more;
+    }
+    io->is_named = false;
+    io->room.wants_calls = false;
+}
+
+void io_end_row(rpk_io *io, const item_row *row)
+{
+    io->is_named = row->was_named;
+    io->room.wants_calls = row->wanted_calls;
+    offer_room(io, count_words(io));
+}
+
 static bool write_number_back(rpk_io *io, const char *name, rpk_type type, void *value, double min,
                               double max)
 {
@@ -255,6 +279,13 @@ bool rpk_value(rpk_io *io, const char *name, rpk_type type, void *value, double 
         words[0] = (uint32_t)bits;
     }
     return is_written;
+}
+
+bool rpk_io_value(rpk_io *io, uint32_t *at, const char *name, rpk_type type, void *value,
+                  double min, double max)
+{
+    io->room.at = at;
+    return rpk_value(io, name, type, value, min, max);
 }
 
 /* Returns the bytes to write back, whose size is from `least` to `most`, or {0}. */

@@ -69,7 +69,7 @@ bool io_run(const rpk_game *game, void *world, pass_kind kind, state_source sour
 /* Adds a token, or a count that decides the tokens, to the capture's signature. */
 static inline void io_sign(rpk_io *io, size_t kind, const char *name)
 {
-    if (!io->room.wants_calls) {
+    if (!io->room.wants_calls || io->is_named) {
         return;
     }
     uint64_t token = kind;
@@ -88,6 +88,20 @@ bool io_fail_at(rpk_io *io, size_t token, const char *format, ...)
 
 /* Adds `count` words to the capture and returns them to be filled in, or NULL. */
 uint32_t *io_add_words(rpk_io *io, size_t count);
+
+/* The items of a table all have the shape of the first, so only that one needs its names taken. */
+typedef struct item_row {
+    size_t shape_start;
+    size_t first_token;
+    bool was_named;
+    bool wanted_calls;
+} item_row;
+
+/* Call these before the first item, after it, and after the last. The items between the last two
+ * calls are captured as by a fast pass. The pass must have no source. */
+item_row io_begin_row(rpk_io *io);
+void io_repeat_item(rpk_io *io, const item_row *row, size_t more);
+void io_end_row(rpk_io *io, const item_row *row);
 
 /* Each gives what the source has for the newest token, or returns false to leave that alone. */
 bool source_number(rpk_io *io, const char *name, rpk_type type, uint64_t *bits);

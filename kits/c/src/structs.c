@@ -1,5 +1,5 @@
-/* A game's own structs and arrays. Where their bytes are already the state's words, a pass that
- * needs no names copies them whole. */
+/* A game's own structs and arrays. Where their bytes are already the state's words, they are
+ * copied whole. */
 #include "kits/c/src/io.h"
 #include "kits/c/src/number.h"
 
@@ -32,14 +32,13 @@ static bool add_mask(float_masks *floats, rpk_type type, size_t size)
 }
 
 /* Returns false unless the fields follow each other in whole words. */
-static bool add_masks(rpk_io *io, float_masks *floats, const rpk_field *fields, size_t offset)
+static bool add_masks(float_masks *floats, const rpk_field *fields, size_t offset)
 {
     for (const rpk_field *field = fields; field->name; field++) {
         if (offset + field->offset != floats->count * WORD_SIZE) {
             return false;
         }
-        io_sign(io, field->fields ? TOKEN_GROUP : (size_t)field->type, field->name);
-        bool is_added = field->fields ? add_masks(io, floats, field->fields, offset + field->offset)
+        bool is_added = field->fields ? add_masks(floats, field->fields, offset + field->offset)
                                       : add_mask(floats, field->type, field->size);
         if (!is_added) {
             return false;
@@ -64,7 +63,6 @@ static inline void copy_blocks(uint32_t *words, const char *items, size_t count,
 
 static void copy_items(rpk_io *io, const char *items, size_t count, float_masks *floats)
 {
-    io_sign(io, count, NULL);
     size_t total = count * floats->count;
     uint32_t *words = io_add_words(io, total);
     if (!words) {
@@ -107,35 +105,53 @@ bool rpk_struct(rpk_io *io, const char *name, void *data, const rpk_field *field
     return is_written;
 }
 
-bool rpk_structs(rpk_io *io, void *items, size_t count, size_t size, const rpk_field *fields)
+/* An item is a struct if it has `fields`, and otherwise a number of `type`. */
+static bool name_items(rpk_io *io, char *items, size_t count, const rpk_field *item)
 {
-    float_masks floats;
-    floats.count = 0;
-    if (!io->is_named && size > 0 && add_masks(io, &floats, fields, 0) &&
-        floats.count * WORD_SIZE == size) {
-        copy_items(io, items, count, &floats);
-        return false;
-    }
     bool is_written = false;
-    for (size_t i = 0; i < count; i++) {
-        is_written |= rpk_struct(io, NULL, (char *)items + i * size, fields);
+    for (size_t i = 0; i < count; i++, items += item->size) {
+        is_written |= item->fields ? rpk_struct(io, NULL, items, item->fields)
+                                   : rpk_value(io, NULL, item->type, items, 0, 0);
     }
     return is_written;
 }
 
-bool rpk_numbers(rpk_io *io, void *items, size_t count, rpk_type type)
+static void capture_items(rpk_io *io, char *items, size_t count, const rpk_field *item)
 {
-    size_t size = number_size(type);
     float_masks floats;
     floats.count = 0;
-    if (!io->is_named && add_mask(&floats, type, size)) {
-        io_sign(io, type, NULL);
+    bool is_in_words = item->fields ? add_masks(&floats, item->fields, 0)
+                                    : add_mask(&floats, item->type, item->size);
+    if (is_in_words && item->size > 0 && floats.count * WORD_SIZE == item->size) {
         copy_items(io, items, count, &floats);
+    } else {
+        name_items(io, items, count, item);
+    }
+}
+
+static bool describe_items(rpk_io *io, char *items, size_t count, const rpk_field *item)
+{
+    if (count == 0 || io->source.kind != SOURCE_NONE) {
+        return name_items(io, items, count, item);
+    }
+    if (!io->room.wants_calls) {
+        capture_items(io, items, count, item);
         return false;
     }
-    bool is_written = false;
-    for (size_t i = 0; i < count; i++) {
-        is_written |= rpk_value(io, NULL, type, (char *)items + i * size, 0, 0);
-    }
-    return is_written;
+    item_row row = io_begin_row(io);
+    name_items(io, items, 1, item);
+    io_repeat_item(io, &row, count - 1);
+    capture_items(io, items + item->size, count - 1, item);
+    io_end_row(io, &row);
+    return false;
+}
+
+bool rpk_structs(rpk_io *io, void *items, size_t count, size_t size, const rpk_field *fields)
+{
+    return describe_items(io, items, count, &(rpk_field){.size = size, .fields = fields});
+}
+
+bool rpk_numbers(rpk_io *io, void *items, size_t count, rpk_type type)
+{
+    return describe_items(io, items, count, &(rpk_field){.size = number_size(type), .type = type});
 }
