@@ -53,10 +53,15 @@ bool confinement_is_available(reason *why)
                       "enabled, and a container that allows it",
                       strerror(errno));
     }
-    if (prctl(PR_GET_SECCOMP) < 0 || confinement_filter() == NULL) {
-        return refuse(why, REASON_UNSUPPORTED_FEATURE, "seccomp is not available here");
+    /* A kernel that takes filters goes on to read this one, and finds none. */
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, NULL) < 0 && errno != EFAULT) {
+        return refuse(why, REASON_UNSUPPORTED_FEATURE,
+                      "seccomp is not available here (%s); it needs a kernel with seccomp filters, "
+                      "and a container that allows them",
+                      strerror(errno));
     }
-    return true;
+    return confinement_filter() != NULL ||
+           refuse(why, REASON_UNSUPPORTED_FEATURE, "libseccomp could not make the filter");
 }
 
 /* A path that has gone since the catalog was read is passed over. */

@@ -1,12 +1,13 @@
 // Each kit's starter, from `runproof init` to a verdict, with a binary that is outside the checkout.
 import assert from 'node:assert/strict';
 import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import {
   binary,
   execute,
   readJson,
+  root,
   succeed,
   temporaryFolder,
   writeFile,
@@ -25,16 +26,26 @@ function valuesOf(node, path = '') {
   );
 }
 
-// The C# kit's own tests also build its starter with .NET, which is slower.
-const MAKE_FLAGS = { c: [], csharp: ['RUNTIME=mono'], js: [] };
+const dotnet = succeed(join(root, 'scripts/dotnet'), []).trim();
+const STARTERS = [
+  { name: 'C', kit: 'c' },
+  { name: 'JavaScript', kit: 'js' },
+  { name: 'Mono', kit: 'csharp', makeFlags: ['RUNTIME=mono'] },
+  {
+    name: '.NET',
+    kit: 'csharp',
+    env: { PATH: `${dirname(dotnet)}:${process.env.PATH}` },
+    skip: !dotnet && 'needs dotnet or micromamba',
+  },
+];
 
-for (const [kit, makeFlags] of Object.entries(MAKE_FLAGS)) {
-  test(`the ${kit} starter`, async (t) => {
+for (const { name, kit, makeFlags = [], env, skip } of STARTERS) {
+  test(`the ${name} starter`, { skip }, async (t) => {
     const cwd = temporaryFolder();
     const runproof = (...args) => execute(installed, [...args, '--games', 'my game'], { cwd });
     const json = (...args) => JSON.parse(runproof(...args, '--json').stdout);
     const make = (...targets) =>
-      succeed('make', ['-s', '-C', 'my game', ...makeFlags, ...targets], { cwd });
+      succeed('make', ['-s', '-C', 'my game', ...makeFlags, ...targets], { cwd, env });
     const demo = 'my game/run.demo.json';
     succeed(installed, ['init', '--kit', kit, 'my game'], { cwd });
     make();

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import test from 'node:test';
-import { execute, root, run, temporaryFolder, writeFile } from '../../support/runproof.mjs';
+import { binary, execute, root, run, temporaryFolder, writeFile } from '../../support/runproof.mjs';
 import { outcome, toyDemo, toyGames, verifyAll } from '../../support/toy/support.mjs';
 
 const toyFolder = join(root, 'tests/support/toy');
@@ -123,6 +123,24 @@ test('a secret that a confined runner could read stops start-up', () => {
   assert.equal(status, 2);
   assert.match(stderr, /toy\/key must stay private, but the confined runner of toy 1 may read/);
 });
+
+for (const feature of ['landlock', 'seccomp']) {
+  test(`where the kernel lacks ${feature}, only a confined game stops start-up`, () => {
+    const demo = writeFile(join(temporaryFolder(), 'run.demo.json'), toyDemo());
+    const without = (...args) =>
+      execute(join(root, 'build/tests/kernel_without'), [feature, binary, ...args]);
+    assert.equal(without('verify', '--games', toyGames(), demo).status, 0);
+    const games = toyGames({ confine: true, readable: toyFolder });
+    for (const command of [
+      ['verify', demo],
+      ['serve', '--listen', '127.0.0.1:0', '--store', 'none'],
+    ]) {
+      const { status, stdout, stderr } = without(...command, '--games', games);
+      assert.deepEqual([status, stdout], [2, '']);
+      assert.match(stderr, new RegExp(`toy/game.json: confine: ${feature} is not available`, 'i'));
+    }
+  });
+}
 
 test('a built-in game can be confined too', () => {
   const games = temporaryFolder();
