@@ -152,7 +152,7 @@ test('a hidden tab pauses, and a pause past the slack is told', async (t) => {
     document.dispatchEvent(new Event('visibilitychange'));
   });
   const pausedAt = await page.locator('.clock').innerText();
-  await page.getByText('Pausing has used up the ticket’s slack').waitFor();
+  await page.locator('.dialog').getByText('Pausing has used up the ticket’s slack').waitFor();
   assert.equal(await page.locator('.clock').innerText(), pausedAt);
   await press(page, 'End the run');
   assert.match(
