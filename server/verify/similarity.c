@@ -1,6 +1,5 @@
-/* A sequence holds enough surprises that two players do not make it by chance. It
- * holds the waits between its changes and no step number, so it is found wherever an edit moved it.
- */
+/* A sequence is a few input changes in a row, enough that two players do not make it by chance. It
+ * holds the waits between them and no step number, so it is found wherever an edit moved it. */
 #include "server/verify/similarity.h"
 
 #include "proto/demo/inputs.h"
@@ -210,15 +209,18 @@ static void collect(void *context, const sequence *next)
     buffer_append(context, next, sizeof *next);
 }
 
-static bool list_sequences(played_tape played, buffer *memory, sequence_list *list, reason *why)
+static bool list_sequences(played_tape played, const char *which, buffer *memory,
+                           sequence_list *list, reason *why)
 {
     inputs_status status = visit_sequences(played, collect, memory);
     if (status == INPUTS_OUT_OF_MEMORY || memory->failed) {
         return refuse_out_of_memory(why);
     }
     if (status != INPUTS_READ) {
-        return refuse(why, REASON_UNSUPPORTED_FEATURE,
-                      "a tape is damaged or in its game's own encoding, so it cannot be compared");
+        return refuse(
+            why, REASON_UNSUPPORTED_FEATURE,
+            "the %s tape is damaged or in its game's own encoding, so it cannot be compared",
+            which);
     }
     *list = (sequence_list){(sequence *)memory->data, memory->size / sizeof(sequence)};
     return true;
@@ -325,8 +327,8 @@ bool similarity_write_comparison(buffer *json, played_tape first, played_tape se
 {
     buffer memory[2] = {0};
     sequence_list lists[2] = {0};
-    bool is_listed = list_sequences(first, &memory[0], &lists[0], why) &&
-                     list_sequences(second, &memory[1], &lists[1], why);
+    bool is_listed = list_sequences(first, "first", &memory[0], &lists[0], why) &&
+                     list_sequences(second, "second", &memory[1], &lists[1], why);
     if (is_listed) {
         write_comparison(json, lists[0], lists[1]);
     }

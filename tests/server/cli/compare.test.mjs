@@ -54,6 +54,8 @@ test('a tape in a game’s own encoding, and a missing file, are refused with th
   const own = demoWith('own.json', { seed: 1, steps: 3, moves: 'lrl' });
   const refused = execute(binary, ['compare', own, own]);
   assert.equal(refused.status, 1);
-  assert.match(refused.stderr, /own encoding/);
+  assert.match(refused.stderr, /the first tape .* own encoding/);
+  const plain = demoWith('plain.json', { seed: 1, steps: 3, tracks: {} });
+  assert.match(execute(binary, ['compare', plain, own]).stderr, /the second tape/);
   assert.match(execute(binary, ['compare', own, 'absent.zst']).stderr, /absent\.zst/);
 });
