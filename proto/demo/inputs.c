@@ -335,8 +335,3 @@ inputs_status tape_read_changes(bytes tape, uint32_t last_step, input_visitor *v
     }
     return is_read && !reader.overflowed ? INPUTS_READ : INPUTS_UNREADABLE;
 }
-
-bool tape_visit_changes(bytes tape, uint32_t last_step, input_visitor *visit, void *context)
-{
-    return tape_read_changes(tape, last_step, visit, context) == INPUTS_READ;
-}

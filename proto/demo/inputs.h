@@ -30,9 +30,6 @@ typedef enum inputs_status {
 inputs_status tape_read_changes(bytes tape, uint32_t last_step, input_visitor *visit,
                                 void *context);
 
-/* The same, for a caller to whom one failure is as good as another. */
-bool tape_visit_changes(bytes tape, uint32_t last_step, input_visitor *visit, void *context);
-
 /* Hashes of JSON by its meaning: key order, white space, escapes, the spelling of numbers and
  * members that a writer may leave out make no difference. Null, false, zero and what is empty give
  * 0. Boards store what is built from these, so they never change. */

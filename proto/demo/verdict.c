@@ -118,6 +118,7 @@ void verdict_free(verdict *outcome)
     buffer_free(&outcome->result.json);
     buffer_free(&outcome->previous_result);
     buffer_free(&outcome->warnings);
+    buffer_free(&outcome->beginnings);
     buffer_free(&outcome->sketch);
     buffer_free(&outcome->divergence.claimed);
     buffer_free(&outcome->divergence.computed);

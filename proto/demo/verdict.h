@@ -57,6 +57,10 @@ typedef struct verdict {
      * a copy of another if either is the same. Empty if there was too little play to tell players
      * apart, or if nobody asked. */
     char fingerprints[VERDICT_FINGERPRINTS][VERDICT_FINGERPRINT_SIZE];
+    /* Of a run that has not ended, as a JSON list: the second fingerprint as it would be had the
+     * tape stopped sooner with the same result. A run that has one of these was padded into this.
+     */
+    buffer beginnings;
     char fingerprint[VERDICT_HASH_SIZE]; /* the one that release 1.0.0 stored */
     buffer sketch; /* of its inputs, made with the fingerprints; see server/verify/similarity.h */
     bool knows_input_changes;

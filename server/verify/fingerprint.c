@@ -3,6 +3,7 @@
 #include "server/verify/fingerprint.h"
 
 #include "proto/demo/inputs.h"
+#include "proto/json/write.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -153,18 +154,6 @@ static uint64_t hash_own_encoding(bytes tape)
     return hash;
 }
 
-static uint64_t hash_samples(bytes samples, uint32_t last_step)
-{
-    uint64_t hash = 0;
-    json_cursor cursor = json_enter(samples);
-    bytes digest;
-    for (uint64_t step = next_sample_step(0); step <= last_step && json_next_item(&cursor, &digest);
-         step = next_sample_step(step)) {
-        hash = hash_combine(hash, hash_json(digest));
-    }
-    return hash;
-}
-
 static void set_fingerprint(verdict *outcome, int which, uint64_t play)
 {
     uint64_t result = hash_json(buffer_bytes(&outcome->result.json));
@@ -174,6 +163,31 @@ static void set_fingerprint(verdict *outcome, int which, uint64_t play)
     unsigned char hash[VERDICT_FINGERPRINT_SIZE / 2];
     crypto_generichash(hash, sizeof hash, (const unsigned char *)text, (size_t)size, NULL, 0);
     sodium_bin2hex(outcome->fingerprints[which], VERDICT_FINGERPRINT_SIZE, hash, sizeof hash);
+}
+
+/* Nothing tells where the play of a run that has not ended stops and its padding starts, as keys
+ * that do nothing can fill the padding too. So each place is noted. */
+static void note_samples(bytes samples, uint32_t last_step, verdict *outcome)
+{
+    bool may_be_padded = outcome->result.end_step == VERDICT_NO_END;
+    uint64_t hash = 0;
+    json_cursor cursor = json_enter(samples);
+    bytes digest;
+    if (may_be_padded) {
+        json_begin_array(&outcome->beginnings, NULL);
+    }
+    for (uint64_t step = next_sample_step(0); step <= last_step && json_next_item(&cursor, &digest);
+         step = next_sample_step(step)) {
+        hash = hash_combine(hash, hash_json(digest));
+        if (may_be_padded) {
+            set_fingerprint(outcome, OF_EFFECT, hash);
+            json_write_text(&outcome->beginnings, NULL, outcome->fingerprints[OF_EFFECT]);
+        }
+    }
+    if (may_be_padded) {
+        json_end_array(&outcome->beginnings);
+    }
+    set_fingerprint(outcome, OF_EFFECT, hash);
 }
 
 bool note_fingerprints(const demo *recording, const trace *computed, verdict *outcome)
@@ -188,12 +202,11 @@ bool note_fingerprints(const demo *recording, const trace *computed, verdict *ou
         set_fingerprint(outcome, OF_INPUTS, summary.hash);
     }
     if (!computed->has_fingerprint && computed->samples.size > 0) {
-        uint32_t steps = steps_played(recording, outcome);
-        set_fingerprint(outcome, OF_EFFECT, hash_samples(buffer_bytes(&computed->samples), steps));
+        note_samples(buffer_bytes(&computed->samples), steps_played(recording, outcome), outcome);
     } else if (computed->has_fingerprint && computed->is_distinctive) {
         set_fingerprint(outcome, OF_EFFECT, hash_json(computed->fingerprint));
     }
-    return true;
+    return !outcome->beginnings.failed;
 }
 
 static uint64_t hash_frames(bytes frames, uint32_t steps)

@@ -90,11 +90,9 @@ static bool replay(verification *job, trace_request request)
 }
 
 /* Asks for a digest wherever the demo has one, if `compares`, and shows the runner none of them. */
-static bool replay_with_digests(verification *job, bool compares)
+static bool ask_for_digests(verification *job, bool compares, bool with_samples)
 {
     const demo *recording = job->recording;
-    atomic_bool *gives_fingerprints = &job->place.version->runner.gives_fingerprints;
-    bool with_samples = job->options.fingerprints && !atomic_load(gives_fingerprints);
     buffer members = {0};
     json_begin_object(&members, NULL);
     write_digest_steps(&members, recording, compares, with_samples);
@@ -111,9 +109,26 @@ static bool replay_with_digests(verification *job, bool compares)
     if (!replayed) {
         return false;
     }
-    atomic_store(gives_fingerprints, job->computed.has_fingerprint);
     return !with_samples || trace_separate_samples(&job->computed, recording, compares) ||
            refuse_out_of_memory(job->why);
+}
+
+/* Samples are left out for a runner whose last answer had a fingerprint. It may give one for some
+ * runs only, and then the run is played again. */
+static bool replay_with_digests(verification *job, bool compares)
+{
+    atomic_bool *gives_fingerprints = &job->place.version->runner.gives_fingerprints;
+    bool with_samples = job->options.fingerprints && !atomic_load(gives_fingerprints);
+    if (!ask_for_digests(job, compares, with_samples)) {
+        return false;
+    }
+    atomic_store(gives_fingerprints, job->computed.has_fingerprint);
+    if (with_samples || !job->options.fingerprints || job->computed.has_fingerprint) {
+        return true;
+    }
+    trace_free(&job->computed);
+    job->computed = (trace){0};
+    return ask_for_digests(job, compares, true);
 }
 
 void hash_content(bytes text, char hex[VERDICT_HASH_SIZE])

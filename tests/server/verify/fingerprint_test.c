@@ -19,7 +19,7 @@ typedef struct play {
     bool is_plain;
 } play;
 
-static verdict fingerprinted(play given)
+static verdict verdict_of(play given)
 {
     tape_members members = tape_members_of(bytes_of(given.tape));
     demo recording = {.tape = bytes_of(given.tape),
@@ -36,8 +36,23 @@ static verdict fingerprinted(play given)
     assert_true(note_input_changes(&recording, &computed, &outcome));
     note_old_fingerprint(&recording, &computed, &outcome);
     trace_free(&computed);
+    return outcome;
+}
+
+static verdict fingerprinted(play given)
+{
+    verdict outcome = verdict_of(given);
     verdict_free(&outcome);
     return outcome;
+}
+
+static bool begins_with(play longer, play shorter)
+{
+    verdict whole = verdict_of(longer);
+    verdict part = fingerprinted(shorter);
+    bool is_found = strstr(whole.beginnings.data, part.fingerprints[1]) != NULL;
+    verdict_free(&whole);
+    return is_found;
 }
 
 /* A bit for each fingerprint by which one is a copy of the other. */
@@ -80,6 +95,24 @@ static void each_disguise_leaves_a_fingerprint(void **unused)
     play unfinished = {"{\"frames\":[" EIGHT "]}", 8, VERDICT_NO_END};
     play idling = {"{\"frames\":[" EIGHT ",{},{}]}", 10, VERDICT_NO_END};
     assert_int_equal(matches(unfinished, idling), BY_INPUTS);
+}
+
+static void a_run_that_has_not_ended_begins_with_the_run_that_was_padded(void **unused)
+{
+    (void)unused;
+    play original = {"{\"frames\":[" EIGHT ",{}]}", 9, VERDICT_NO_END, .samples = "[" DIGESTS "]"};
+    play copy = {"{\"frames\":[" EIGHT ",{},{\"note\":1}]}", 10, VERDICT_NO_END,
+                 .samples = "[" DIGESTS ",\"f\"]"};
+    assert_int_equal(matches(original, copy), 0);
+    assert_true(begins_with(copy, original));
+    assert_false(begins_with(original, copy));
+
+    play better = copy;
+    better.result = "{\"score\":2}";
+    assert_false(begins_with(better, original));
+    play other = copy;
+    other.samples = "[\"0\"," DIGESTS "]";
+    assert_false(begins_with(other, original));
 }
 
 static void another_result_or_another_play_is_no_copy(void **unused)
@@ -136,6 +169,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_disguise_leaves_a_fingerprint),
+        cmocka_unit_test(a_run_that_has_not_ended_begins_with_the_run_that_was_padded),
         cmocka_unit_test(another_result_or_another_play_is_no_copy),
         cmocka_unit_test(too_little_play_is_never_a_copy),
         cmocka_unit_test(idle_frames_beside_an_own_encoding_hide_no_copy),
