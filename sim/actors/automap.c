@@ -1,4 +1,6 @@
-/* The automap: a flood over the navigation grid that sets a bit for each cell it reaches. */
+/* The automap: a flood over the navigation grid that sets a bit for each cell it reaches.
+ *
+ * The flood takes a strip of 64 cells of one row at a time, as the bits of a word. */
 #include "runproof/automap.h"
 
 #include "grid_internal.h"
@@ -7,7 +9,9 @@
 
 enum {
     WORD_BITS = 32,
-    MOST_DOORS = 64 /* within one flood's radius */
+    STRIP_CELLS = 64,
+    MOST_DOORS = 64, /* within one flood's radius */
+    KEPT_SCENES = 8
 };
 
 /* A flood goes up onto a ledge this high, which the player can see over. */
@@ -17,27 +21,61 @@ typedef struct automap_state {
     uint32_t seen[RP_MAX_CELLS / WORD_BITS];
 } automap_state;
 
-/* Scratch for one flood. */
+/* The cells of a strip that can be entered from each side. They are worked out when a flood first
+ * comes there. */
+typedef struct strip_ways {
+    const rp_scene *scene;
+    uint64_t from_left, from_right, from_row_before, from_row_after;
+} strip_ways;
+
+/* A strip during one flood. */
+typedef struct flooded_strip {
+    uint64_t open;  /* cells that may be entered and have not been */
+    uint64_t fresh; /* cells that have been entered, and from which the flood is yet to go on */
+} flooded_strip;
+
 typedef struct automap_cache {
-    uint8_t *closed; /* reached already, or not to be entered */
-    uint32_t *queue;
+    strip_ways *ways[KEPT_SCENES]; /* scenes share these by their indices */
+    flooded_strip *strips;
+    uint32_t *pending; /* the strips that have fresh cells */
 } automap_cache;
 
 typedef struct map_flood {
     const rp_grid *grid;
-    automap_cache scratch;
-    uint32_t head, tail;
+    uint32_t row_strips;
+    strip_ways *ways;
+    flooded_strip *strips;
+    uint32_t *pending;
+    uint32_t pending_count;
+    uint32_t *seen;
+    bool has_news;
 } map_flood;
 
 static const rp_field automap_fields[] = {RP_BITS(automap_state, seen, .cold = true), {0}};
 
+static uint32_t row_strips_of(uint32_t columns)
+{
+    return columns / STRIP_CELLS + 1;
+}
+
 static bool create(rp_world *world, rp_error *error)
 {
     automap_cache *cache = rp_world_part(world, &rp_automap_module)->cache;
-    size_t cells = rp__grid_largest(world->level) + 1;
-    cache->closed = rp_world_allocate(world, cells, sizeof *cache->closed);
-    cache->queue = rp_world_allocate(world, cells, sizeof *cache->queue);
-    return (cache->closed != NULL && cache->queue != NULL) || rp_fail_out_of_memory(error);
+    size_t strips = 0;
+    for (uint32_t scene = 0; scene < world->level->scene_count; scene++) {
+        rp_grid outline = rp__grid_outline(&world->level->scenes[scene]);
+        size_t in_scene = (size_t)outline.rows * row_strips_of(outline.columns);
+        strips = in_scene > strips ? in_scene : strips;
+    }
+    for (uint32_t scene = 0; scene < world->level->scene_count && scene < KEPT_SCENES; scene++) {
+        cache->ways[scene] = rp_world_allocate(world, strips, sizeof(strip_ways));
+        if (cache->ways[scene] == NULL) {
+            return rp_fail_out_of_memory(error);
+        }
+    }
+    cache->strips = rp_world_allocate(world, strips, sizeof *cache->strips);
+    cache->pending = rp_world_allocate(world, strips, sizeof *cache->pending);
+    return (cache->strips != NULL && cache->pending != NULL) || rp_fail_out_of_memory(error);
 }
 
 const rp_module rp_automap_module = {
@@ -50,158 +88,218 @@ const rp_module rp_automap_module = {
     .create = create,
 };
 
-static void enqueue(map_flood *flood, uint32_t cell)
+/* ---- The flood ---- */
+
+static inline uint64_t can_enter(const rp_cell *cell, const rp_cell *from)
 {
-    flood->scratch.closed[cell] = true;
-    flood->scratch.queue[flood->tail++] = cell;
+    return cell->ceiling > from->floor && cell->floor <= from->floor + HIGHEST_LEDGE;
 }
 
-/* Returns false if there is no floor below the feet to start from. */
-static bool begin_flood(const rp_world *world, rp_vec3 feet, map_flood *flood)
+/* The rim has no floor, so a flood neither enters it nor looks beyond it. */
+static void find_ways(const map_flood *flood, uint32_t strip)
 {
-    const rp_grid *grid = rp_navigation_grid(world);
-    uint32_t cell = grid != NULL ? rp_grid_cell_at(grid, feet) : RP_NOWHERE;
-    if (cell == RP_NOWHERE || grid->cells[cell].floor > feet.y + HIGHEST_LEDGE) {
-        return false;
-    }
-    const automap_cache *cache = rp_world_part(world, &rp_automap_module)->cache;
-    *flood = (map_flood){grid, *cache};
-    flood->scratch.queue[flood->tail++] = cell;
-    return true;
-}
-
-static inline bool can_enter(const rp_cell *cell, float from_floor)
-{
-    return cell->ceiling > from_floor && cell->floor <= from_floor + HIGHEST_LEDGE;
-}
-
-static inline void look_beside(map_flood *flood, const rp_cell *cells, float floor, uint32_t next)
-{
-    if (!flood->scratch.closed[next] && can_enter(&cells[next], floor)) {
-        enqueue(flood, next);
-    }
-}
-
-/* Works on a copy, which the compiler can keep in registers while it writes bytes. */
-static map_flood spread(map_flood flood)
-{
-    const rp_cell *cells = flood.grid->cells;
-    uint32_t columns = flood.grid->columns;
-    flood.scratch.closed[flood.scratch.queue[0]] = true;
-    while (flood.head < flood.tail) {
-        uint32_t cell = flood.scratch.queue[flood.head++];
-        float floor = cells[cell].floor;
-        look_beside(&flood, cells, floor, cell - columns);
-        look_beside(&flood, cells, floor, cell - 1);
-        look_beside(&flood, cells, floor, cell + 1);
-        look_beside(&flood, cells, floor, cell + columns);
-    }
-    return flood;
-}
-
-static void mark_seen(rp_world *world, const map_flood *flood)
-{
-    automap_state *state = rp_world_part(world, &rp_automap_module)->state;
-    uint32_t news = 0;
-    for (uint32_t index = 0; index < flood->tail; index++) {
-        uint32_t cell = flood->scratch.queue[index];
-        uint32_t bit = 1u << (cell % WORD_BITS);
-        news |= ~state->seen[cell / WORD_BITS] & bit;
-        state->seen[cell / WORD_BITS] |= bit;
-    }
-    if (news != 0) {
-        rp_world_touch(world, state->seen);
-    }
-}
-
-static cell_range disc_columns(const rp_grid *grid, rp_vec3 centre, float radius, int32_t row)
-{
-    float z = grid->min_z + ((float)row + 0.5f) * RP_CELL_SIZE - centre.z;
-    float half = sqrtf(rp_max(radius * radius - z * z, 0));
-    return rp__grid_columns(grid, centre.x - half, centre.x + half);
-}
-
-static inline bool is_seen(const automap_state *state, uint32_t cell)
-{
-    return (state->seen[cell / WORD_BITS] >> (cell % WORD_BITS) & 1) != 0;
-}
-
-static bool is_entered_from_seen(const automap_state *state, const rp_grid *grid, uint32_t cell)
-{
-    for (const cell_step *step = neighbours; step < neighbours + SIDES; step++) {
-        uint32_t from = cell_beside(grid, cell, step->x, step->z);
-        if (is_seen(state, from) && can_enter(&grid->cells[cell], grid->cells[from].floor)) {
-            return true;
+    const rp_grid *grid = flood->grid;
+    uint32_t first = strip % flood->row_strips * STRIP_CELLS;
+    const rp_cell *row = &grid->cells[strip / flood->row_strips * grid->columns];
+    strip_ways ways = {grid->scene};
+    for (uint32_t bit = 0; bit < STRIP_CELLS && first + bit < grid->columns; bit++) {
+        const rp_cell *cell = &row[first + bit];
+        if (cell->floor != RP_NO_HEIGHT) {
+            ways.from_left |= can_enter(cell, cell - 1) << bit;
+            ways.from_right |= can_enter(cell, cell + 1) << bit;
+            ways.from_row_before |= can_enter(cell, cell - grid->columns) << bit;
+            ways.from_row_after |= can_enter(cell, cell + grid->columns) << bit;
         }
     }
-    return false;
+    flood->ways[strip] = ways;
 }
 
-/* Whether a flood from a seen cell could reveal anything: its first new cell would be entered from
- * a seen one. This spares the flood on ground that has been explored. */
-static bool has_frontier(const automap_state *state, const rp_grid *grid, rp_vec3 centre,
-                         float radius)
+static inline const strip_ways *ways_of(const map_flood *flood, uint32_t strip)
 {
-    cell_range rows = rp__grid_rows(grid, centre.z - radius, centre.z + radius);
-    for (int32_t row = rows.first; row <= rows.last; row++) {
-        cell_range columns = disc_columns(grid, centre, radius, row);
-        uint32_t last = cell_beside(grid, 0, columns.last, row);
-        for (uint32_t cell = cell_beside(grid, 0, columns.first, row); cell <= last; cell++) {
-            uint32_t unseen = ~state->seen[cell / WORD_BITS] >> (cell % WORD_BITS);
-            if (unseen == 0) {
-                cell |= WORD_BITS - 1;
-            } else if ((unseen & 1) != 0 && is_entered_from_seen(state, grid, cell)) {
-                return true;
-            }
-        }
+    if (flood->ways[strip].scene != flood->grid->scene) {
+        find_ways(flood, strip);
     }
-    return false;
+    return &flood->ways[strip];
+}
+
+static inline void enter(map_flood *flood, uint32_t strip, uint64_t cells)
+{
+    flooded_strip *entered = &flood->strips[strip];
+    if (cells != 0 && entered->fresh == 0) {
+        flood->pending[flood->pending_count++] = strip;
+    }
+    entered->fresh |= cells;
+    entered->open &= ~cells;
+}
+
+/* Adds all that `cells` lead to within their strip. Each round doubles the distance covered. */
+static inline uint64_t run_sideways(uint64_t cells, uint64_t from_left, uint64_t from_right)
+{
+    if (((cells << 1 & from_left) | (cells >> 1 & from_right)) == 0) {
+        return cells;
+    }
+    for (uint32_t distance = 1; distance < STRIP_CELLS; distance *= 2) {
+        cells |= (cells << distance & from_left) | (cells >> distance & from_right);
+        from_left &= from_left << distance;
+        from_right &= from_right >> distance;
+    }
+    return cells;
+}
+
+static inline void mark_seen(map_flood *flood, uint32_t strip, uint64_t cells)
+{
+    uint32_t first =
+        strip / flood->row_strips * flood->grid->columns + strip % flood->row_strips * STRIP_CELLS;
+    uint32_t *word = &flood->seen[first / WORD_BITS];
+    for (uint32_t shift = first % WORD_BITS; cells != 0; word++, shift = 0) {
+        uint32_t bits = (uint32_t)(cells << shift);
+        flood->has_news |= (bits & ~*word) != 0;
+        *word |= bits;
+        cells >>= WORD_BITS - shift;
+    }
+}
+
+static inline void go_on_from(map_flood *flood, uint32_t strip)
+{
+    flooded_strip *strips = flood->strips;
+    const strip_ways *ways = ways_of(flood, strip);
+    uint64_t open = strips[strip].open;
+    uint64_t cells =
+        run_sideways(strips[strip].fresh, ways->from_left & open, ways->from_right & open);
+    strips[strip] = (flooded_strip){open & ~cells};
+    mark_seen(flood, strip, cells);
+
+    uint64_t reached = cells << (STRIP_CELLS - 1) & strips[strip - 1].open;
+    if (reached != 0) {
+        enter(flood, strip - 1, reached & ways_of(flood, strip - 1)->from_right);
+    }
+    reached = cells >> (STRIP_CELLS - 1) & strips[strip + 1].open;
+    if (reached != 0) {
+        enter(flood, strip + 1, reached & ways_of(flood, strip + 1)->from_left);
+    }
+    uint32_t before = strip - flood->row_strips;
+    reached = cells & strips[before].open;
+    if (reached != 0) {
+        enter(flood, before, reached & ways_of(flood, before)->from_row_after);
+    }
+    uint32_t after = strip + flood->row_strips;
+    reached = cells & strips[after].open;
+    if (reached != 0) {
+        enter(flood, after, reached & ways_of(flood, after)->from_row_before);
+    }
+}
+
+static flooded_strip *strip_at(const map_flood *flood, uint32_t column, uint32_t row)
+{
+    return &flood->strips[row * flood->row_strips + column / STRIP_CELLS];
+}
+
+static uint64_t bit_at(uint32_t column)
+{
+    return (uint64_t)1 << column % STRIP_CELLS;
+}
+
+static bool is_open(const map_flood *flood, uint32_t cell)
+{
+    uint32_t column = cell % flood->grid->columns;
+    return (strip_at(flood, column, cell / flood->grid->columns)->open & bit_at(column)) != 0;
+}
+
+/* Marks a cell as seen, whether or not it is open, and all open ones that it leads to. */
+static void spread_from(map_flood *flood, uint32_t cell)
+{
+    uint32_t column = cell % flood->grid->columns;
+    const flooded_strip *start = strip_at(flood, column, cell / flood->grid->columns);
+    enter(flood, (uint32_t)(start - flood->strips), bit_at(column));
+    while (flood->pending_count > 0) {
+        go_on_from(flood, flood->pending[--flood->pending_count]);
+    }
+}
+
+/* ---- Where it may go ---- */
+
+static void open_cells(const map_flood *flood, cell_range columns, uint32_t row)
+{
+    uint32_t first = (uint32_t)columns.first;
+    uint32_t last = (uint32_t)columns.last;
+    uint64_t cells = ~(bit_at(first) - 1);
+    flooded_strip *strip = strip_at(flood, first, row);
+    for (; strip < strip_at(flood, last, row); strip++) {
+        strip->open = cells;
+        cells = UINT64_MAX;
+    }
+    strip->open = cells & (2 * bit_at(last) - 1);
 }
 
 /* Closes every cell but those in a disc. A flood only looks one row beyond it. */
-static void open_disc(map_flood *flood, rp_vec3 centre, float radius)
+static void open_disc(const map_flood *flood, rp_vec3 centre, float radius)
 {
     const rp_grid *grid = flood->grid;
     cell_range rows = rp__grid_rows(grid, centre.z - radius, centre.z + radius);
-    memset(&flood->scratch.closed[(uint32_t)(rows.first - 1) * grid->columns], true,
-           (uint32_t)(rows.last - rows.first + 3) * grid->columns);
+    memset(strip_at(flood, 0, (uint32_t)rows.first - 1), 0,
+           (size_t)(rows.last - rows.first + 3) * flood->row_strips * sizeof(flooded_strip));
 
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        cell_range columns = disc_columns(grid, centre, radius, row);
-        memset(&flood->scratch.closed[row * (int32_t)grid->columns + columns.first], false,
-               (uint32_t)(columns.last - columns.first + 1));
+        float z = grid->min_z + ((float)row + 0.5f) * RP_CELL_SIZE - centre.z;
+        float half = sqrtf(rp_max(radius * radius - z * z, 0));
+        open_cells(flood, rp__grid_columns(grid, centre.x - half, centre.x + half), (uint32_t)row);
     }
 }
 
 /* Closes the cells in which a box leaves no room to pass. */
-static void close_under(map_flood *flood, rp_box box)
+static void close_under(const map_flood *flood, rp_box box)
 {
     const rp_grid *grid = flood->grid;
     cell_range columns = rp__grid_columns(grid, box.min.x, box.max.x);
     cell_range rows = rp__grid_rows(grid, box.min.z, box.max.z);
     for (int32_t row = rows.first; row <= rows.last; row++) {
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            uint32_t cell = cell_beside(grid, 0, column, row);
-            float eye = grid->cells[cell].floor + HIGHEST_LEDGE;
-            flood->scratch.closed[cell] |= box.min.y <= eye && box.max.y > eye;
+            float eye = grid->cells[cell_beside(grid, 0, column, row)].floor + HIGHEST_LEDGE;
+            if (box.min.y <= eye && box.max.y > eye) {
+                strip_at(flood, (uint32_t)column, (uint32_t)row)->open &= ~bit_at((uint32_t)column);
+            }
         }
+    }
+}
+
+/* ---- Revealing ---- */
+
+/* Returns the cell to start from, or RP_NOWHERE if there is no floor below the feet. */
+static uint32_t begin_flood(const rp_world *world, rp_vec3 feet, map_flood *flood)
+{
+    const rp_grid *grid = rp_navigation_grid(world);
+    uint32_t cell = grid != NULL ? rp_grid_cell_at(grid, feet) : RP_NOWHERE;
+    if (cell == RP_NOWHERE || grid->cells[cell].floor > feet.y + HIGHEST_LEDGE) {
+        return RP_NOWHERE;
+    }
+    const rp_part *part = rp_world_part(world, &rp_automap_module);
+    const automap_cache *cache = part->cache;
+    automap_state *state = part->state;
+    *flood = (map_flood){.grid = grid,
+                         .row_strips = row_strips_of(grid->columns),
+                         .ways = cache->ways[(world->scene - world->level->scenes) % KEPT_SCENES],
+                         .strips = cache->strips,
+                         .pending = cache->pending,
+                         .seen = state->seen};
+    return cell;
+}
+
+static void end_flood(rp_world *world, const map_flood *flood)
+{
+    if (flood->has_news) {
+        rp_world_touch(world, flood->seen);
     }
 }
 
 void rp_automap_reveal(rp_world *world, rp_vec3 feet, float radius)
 {
     map_flood flood;
-    if (!begin_flood(world, feet, &flood)) {
+    uint32_t start = begin_flood(world, feet, &flood);
+    if (start == RP_NOWHERE) {
         return;
     }
     radius = rp_clamp(radius, RP_CELL_SIZE, RP_LEVEL_EXTENT);
-    const automap_state *state = rp_world_part(world, &rp_automap_module)->state;
-    uint32_t start = flood.scratch.queue[0];
-    rp_vec3 centre = rp_grid_cell_centre(flood.grid, start);
-    if (is_seen(state, start) && !has_frontier(state, flood.grid, centre, radius)) {
-        return;
-    }
-    open_disc(&flood, centre, radius);
+    open_disc(&flood, rp_grid_cell_centre(flood.grid, start), radius);
 
     rp_collider doors[MOST_DOORS];
     rp_box around = rp_box_around(feet, rp_vec(radius, radius + HIGHEST_LEDGE, radius));
@@ -210,32 +308,42 @@ void rp_automap_reveal(rp_world *world, rp_vec3 feet, float radius)
     for (uint32_t index = 0; index < count; index++) {
         close_under(&flood, doors[index].box);
     }
-    flood = spread(flood);
-    mark_seen(world, &flood);
+    spread_from(&flood, start);
+    end_flood(world, &flood);
+}
+
+/* Returns whether any link led to new ground. */
+static bool follow_links(map_flood *flood)
+{
+    const rp_grid *grid = flood->grid;
+    bool has_crossed = false;
+    for (const rp_jump_link *link = grid->links; link < grid->links + grid->link_count; link++) {
+        if (!is_open(flood, link->from) && is_open(flood, link->to)) {
+            spread_from(flood, link->to);
+            has_crossed = true;
+        }
+    }
+    return has_crossed;
 }
 
 void rp_automap_reveal_all(rp_world *world, rp_vec3 feet)
 {
     map_flood flood;
-    if (!begin_flood(world, feet, &flood)) {
+    uint32_t start = begin_flood(world, feet, &flood);
+    if (start == RP_NOWHERE) {
         return;
     }
-    const rp_grid *grid = flood.grid;
-    memset(flood.scratch.closed, false, grid->columns * grid->rows);
-    while (flood.head < flood.tail) {
-        flood = spread(flood);
-        for (const rp_jump_link *link = grid->links; link < grid->links + grid->link_count;
-             link++) {
-            if (flood.scratch.closed[link->from] && !flood.scratch.closed[link->to]) {
-                enqueue(&flood, link->to);
-            }
-        }
+    for (uint32_t strip = 0; strip < flood.grid->rows * flood.row_strips; strip++) {
+        flood.strips[strip] = (flooded_strip){UINT64_MAX};
     }
-    mark_seen(world, &flood);
+    spread_from(&flood, start);
+    while (follow_links(&flood)) {
+    }
+    end_flood(world, &flood);
 }
 
 bool rp_automap_is_seen(const rp_world *world, uint32_t cell)
 {
     const automap_state *state = rp_world_part(world, &rp_automap_module)->state;
-    return cell < RP_MAX_CELLS && is_seen(state, cell);
+    return cell < RP_MAX_CELLS && (state->seen[cell / WORD_BITS] >> (cell % WORD_BITS) & 1) != 0;
 }

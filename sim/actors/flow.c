@@ -5,8 +5,6 @@
  * cells, so no answer depends on how far the search happens to have gone. */
 #include "grid_internal.h"
 
-#include <string.h>
-
 /* What a cell holds before it has a distance. */
 enum {
     FARTHEST = 60000,
@@ -19,7 +17,8 @@ enum {
     /* The same for every link, so links fall due in the order in which they are met. */
     LINK_COST = 16,
     /* A straight run is given up after looking at this many cells. */
-    MOST_PROBES = 12
+    MOST_PROBES = 12,
+    GROUP_CELLS = 16
 };
 
 /* A link as one gait takes it, seen from one of the two cells that it joins. */
@@ -39,7 +38,6 @@ struct rp_flow {
     uint32_t goal;
 
     uint16_t *distances;
-    uint16_t *blank; /* the distances with no goal */
     uint32_t *queue; /* the reached cells, nearest first */
     uint32_t head, tail;
     uint32_t frontier; /* the distance of the cells from head to tail */
@@ -53,7 +51,7 @@ struct rp_flow {
 size_t rp_flow_size(uint32_t cell_count)
 {
     return sizeof(rp_flow) + RP_MAX_JUMP_LINKS * (2 * sizeof(crossing) + sizeof(due_cell)) +
-           cell_count * (sizeof(uint32_t) + 2 * sizeof(uint16_t));
+           cell_count * (sizeof(uint32_t) + sizeof(uint16_t));
 }
 
 /* Links are baked in the order of their edges, so this insertion seldom moves far. */
@@ -87,7 +85,23 @@ static void add_crossing(rp_flow *flow, const rp_jump_link *link)
     insert(flow->starts, flow->crossing_count, (crossing){start, end, link});
     insert(flow->ends, flow->crossing_count, (crossing){end, start, link});
     flow->crossing_count++;
-    flow->blank[end] = UNREACHED_LANDING;
+    flow->distances[end] = UNREACHED_LANDING;
+}
+
+/* Takes whole groups of cells while it can, which compilers turn into vector instructions. */
+static void fill_blank(uint16_t *restrict blank, const uint8_t *restrict clearances, size_t count,
+                       uint32_t needed)
+{
+    const uint16_t least = (uint16_t)(needed < UINT16_MAX ? needed : UINT16_MAX);
+    size_t cell = 0;
+    for (; cell + GROUP_CELLS <= count; cell += GROUP_CELLS) {
+        for (size_t i = 0; i < GROUP_CELLS; i++) {
+            blank[cell + i] = clearances[cell + i] >= least ? UNREACHED : TOO_NARROW;
+        }
+    }
+    for (; cell < count; cell++) {
+        blank[cell] = clearances[cell] >= least ? UNREACHED : TOO_NARROW;
+    }
 }
 
 rp_flow *rp_flow_start(void *memory, const rp_grid *grid, const rp_gait *gait)
@@ -100,17 +114,13 @@ rp_flow *rp_flow_start(void *memory, const rp_grid *grid, const rp_gait *gait)
     flow->due = (due_cell *)(flow->ends + grid->link_count);
     flow->queue = (uint32_t *)(flow->due + grid->link_count);
     flow->distances = (uint16_t *)(flow->queue + count);
-    flow->blank = flow->distances + count;
 
-    for (uint32_t cell = 0; cell < count; cell++) {
-        flow->blank[cell] = grid->clearance[cell] >= flow->clearance ? UNREACHED : TOO_NARROW;
-    }
+    fill_blank(flow->distances, grid->clearance, count, flow->clearance);
     for (uint32_t index = 0; index < grid->link_count; index++) {
         if (rp_gait_can_take(gait, grid, &grid->links[index])) {
             add_crossing(flow, &grid->links[index]);
         }
     }
-    memcpy(flow->distances, flow->blank, count * sizeof *flow->blank);
     return flow;
 }
 
@@ -164,19 +174,30 @@ static void advance(rp_flow *flow)
     flow->tail = (uint32_t)(front.tail - flow->queue);
 }
 
+/* A search seldom reaches more than a small part of the grid, so only that part is put back. */
+static void forget_search(rp_flow *flow)
+{
+    for (const uint32_t *cell = flow->queue; cell < flow->queue + flow->tail; cell++) {
+        flow->distances[*cell] = UNREACHED;
+    }
+    for (uint32_t i = 0; i < flow->crossing_count; i++) {
+        flow->distances[flow->ends[i].cell] = UNREACHED_LANDING;
+    }
+    flow->head = 0;
+    flow->tail = 0;
+    flow->frontier = 0;
+    flow->due_head = 0;
+    flow->due_tail = 0;
+}
+
 void rp_flow_aim(rp_flow *flow, uint32_t cell)
 {
     if (cell == flow->goal) {
         return;
     }
     const rp_grid *grid = flow->grid;
-    memcpy(flow->distances, flow->blank, grid->columns * grid->rows * sizeof *flow->blank);
+    forget_search(flow);
     flow->goal = cell;
-    flow->head = 0;
-    flow->tail = 0;
-    flow->frontier = 0;
-    flow->due_head = 0;
-    flow->due_tail = 0;
 
     uint32_t source = rp__grid_roomy_cell(grid, cell, flow->clearance);
     if (source != RP_NOWHERE) {

@@ -7,8 +7,8 @@ static void include_point(rp_box *bounds, rp_vec3 point)
     bounds->max = rp_vec(rp_max(bounds->max.x, point.x), 0, rp_max(bounds->max.z, point.z));
 }
 
-/* A grid with its extent and nothing else. Cells lie on multiples of their size. */
-static rp_grid measure(const rp_scene *scene)
+/* Cells lie on multiples of their size. */
+rp_grid rp__grid_outline(const rp_scene *scene)
 {
     rp_grid grid = {.scene = scene};
     rp_box bounds = {{RP_NO_HEIGHT, 0, RP_NO_HEIGHT}, {-RP_NO_HEIGHT, 0, -RP_NO_HEIGHT}};
@@ -40,7 +40,7 @@ static rp_grid measure(const rp_scene *scene)
 
 uint32_t rp_grid_cell_count(const rp_scene *scene)
 {
-    rp_grid grid = measure(scene);
+    rp_grid grid = rp__grid_outline(scene);
     return grid.columns * grid.rows;
 }
 
@@ -128,7 +128,7 @@ size_t rp_grid_size(uint32_t cell_count)
 const rp_grid *rp_grid_bake(void *memory, const rp_scene *scene, const rp_gait *gaits)
 {
     rp_grid *grid = memory;
-    *grid = measure(scene);
+    *grid = rp__grid_outline(scene);
     grid->links = (rp_jump_link *)(grid + 1);
     grid->cells = (rp_cell *)(grid->links + RP_MAX_JUMP_LINKS);
     grid->clearance = (uint8_t *)(grid->cells + grid->columns * grid->rows);

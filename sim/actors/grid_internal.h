@@ -65,6 +65,9 @@ typedef struct cell_range {
 cell_range rp__grid_columns(const rp_grid *grid, float low, float high);
 cell_range rp__grid_rows(const rp_grid *grid, float low, float high);
 
+/* A grid with its extent and nothing else; with no cells if it would have too many. */
+rp_grid rp__grid_outline(const rp_scene *scene);
+
 /* The most cells that any of a level's scenes has. */
 uint32_t rp__grid_largest(const rp_level *level);
 

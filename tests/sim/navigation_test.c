@@ -3,6 +3,9 @@
 
 #include "runproof/automap.h"
 
+#include <stdio.h>
+#include <string.h>
+
 /* Across the hall, 3 m in front of the player, but for a doorway. */
 #define WALL_WITH_WAY_ROUND "{'at':[-3,2,-3],'size':[24,4,0.5]}"
 #define WALL_WITH_DOORWAY(width, centre)                                   \
@@ -94,46 +97,76 @@ static void automap_reveals_a_disc_and_stops_at_walls_and_closed_doors(void **un
     assert_true(is_seen(world, 0, -4) && is_seen(world, 3, -4));
 }
 
-/* On a blank map no flood is ever spared, so single floods are the slow twin of a walk. */
-static void automap_of_a_walk_is_the_union_of_its_floods(void **unused)
+/* The flood a cell at a time, over the cells that the disc reaches into. Reached cells get `mark`.
+ */
+static void flood_slowly(const rp_grid *grid, uint32_t start, float radius, uint8_t *marks,
+                         uint8_t mark)
 {
-    enum {
-        FLOODS = 150
-    };
+    const rp_vec3 centre = rp_grid_cell_centre(grid, start);
+    uint32_t *queue = test_calloc((size_t)grid->columns * grid->rows, sizeof *queue);
+    uint32_t count = 0;
+    queue[count++] = start;
+    marks[start] = mark;
+    for (uint32_t head = 0; head < count; head++) {
+        uint32_t from = queue[head];
+        const uint32_t beside[] = {from - 1, from + 1, from - grid->columns, from + grid->columns};
+        for (const uint32_t *cell = beside; cell < beside + 4; cell++) {
+            rp_vec3 away = rp_sub(rp_grid_cell_centre(grid, *cell), centre);
+            float half = sqrtf(rp_max(radius * radius - away.z * away.z, 0));
+            bool is_in_disc = rp_abs(away.z) < radius + RP_CELL_SIZE / 2 &&
+                              rp_abs(away.x) < half + RP_CELL_SIZE / 2;
+            float floor = grid->cells[from].floor;
+            bool is_passable =
+                grid->cells[*cell].ceiling > floor && grid->cells[*cell].floor <= floor + 1;
+            if (marks[*cell] != mark && is_in_disc && is_passable) {
+                marks[*cell] = mark;
+                queue[count++] = *cell;
+            }
+        }
+    }
+    test_free(queue);
+}
+
+/* A floor 40 m square, with low roofs and with blocks that can be seen over or only down from. */
+static rp_world *start_among_blocks(rp_random *random)
+{
+    static char blocks[8000];
+    static char level[9000];
+    size_t size = 0;
+    for (int block = 0; block < 120; block++) {
+        rp_vec3 at = {rp_random_between(random, 2, 19), block % 8 == 0 ? 3 : 0,
+                      rp_random_between(random, -19, 19)};
+        size += (size_t)snprintf(
+            blocks + size, sizeof blocks - size, ",{'at':[%.2f,%.2f,%.2f],'size':[%d,%d,%d]}",
+            block % 2 == 0 ? at.x : -at.x, at.y, at.z, 1 + block % 3, 1 + block % 7, 1 + block % 5);
+    }
+    snprintf(level, sizeof level, SCENE("{'at':[0,-0.5,0],'size':[40,1,40]}%s", ""), blocks);
+    return delver_start(level);
+}
+
+static void automap_floods_as_one_that_goes_cell_by_cell(void **unused)
+{
     (void)unused;
-    rp_world *world = delver_start(
-        SCENE(HALL_FLOOR "," WALL_WITH_DOORWAY(14, 8) ",{'at':[3,0.4,2],'size':[2,0.8,2]},"
-                                                      "{'at':[-3,0.75,2],'size':[2,1.5,2]}",
-              DOOR));
+    rp_random random = rp_random_seeded(1);
+    rp_world *world = start_among_blocks(&random);
     const rp_grid *grid = rp_navigation_grid(world);
     const uint32_t cells = grid->columns * grid->rows;
-    uint32_t *first_flood = test_calloc(cells, sizeof *first_flood);
-    rp_random random = rp_random_seeded(1);
-    rp_vec3 feet[FLOODS + 1];
-    for (uint32_t flood = FLOODS; flood > 0; flood--) {
-        feet[flood] = rp_vec((float)rp_random_below(&random, 100) / 10 - 5, 0.6f, 0);
-        feet[flood].z = (float)rp_random_below(&random, 100) / 10 - 6;
-        rp_world_begin(world, 1);
-        rp_automap_reveal(world, feet[flood], (float)(1 + flood % 3));
+    uint8_t *marks = test_calloc(cells, sizeof *marks);
+    for (uint8_t flood = 0; flood < 120; flood++) {
+        if (flood % 3 == 0) {
+            rp_world_begin(world, 1);
+            memset(marks, 0, cells);
+        }
+        rp_vec3 feet = {rp_random_between(&random, -19.9f, 19.9f), 9,
+                        rp_random_between(&random, -19.9f, 19.9f)};
+        float radius = (float)(1 + rp_random_below(&random, flood % 2 == 0 ? 8 : 30));
+        rp_automap_reveal(world, feet, radius);
+        flood_slowly(grid, rp_grid_cell_at(grid, feet), radius, marks, flood + 1);
         for (uint32_t cell = 0; cell < cells; cell++) {
-            first_flood[cell] = rp_automap_is_seen(world, cell) ? flood : first_flood[cell];
+            assert_int_equal(rp_automap_is_seen(world, cell), marks[cell] != 0);
         }
     }
-
-    rp_world_begin(world, 1);
-    uint32_t idle_floods = 0;
-    for (uint32_t flood = 1; flood <= FLOODS; flood++) {
-        rp_automap_reveal(world, feet[flood], (float)(1 + flood % 3));
-        bool is_idle = true;
-        for (uint32_t cell = 0; cell < cells; cell++) {
-            assert_int_equal(rp_automap_is_seen(world, cell),
-                             first_flood[cell] != 0 && first_flood[cell] <= flood);
-            is_idle &= first_flood[cell] != flood;
-        }
-        idle_floods += is_idle;
-    }
-    assert_in_range(idle_floods, FLOODS / 4, FLOODS - FLOODS / 4);
-    test_free(first_flood);
+    test_free(marks);
 }
 
 static void map_pickup_reveals_all_that_is_reachable(void **unused)
@@ -247,7 +280,7 @@ int main(void)
         DELVER_TEST(monster_jumps_onto_a_ledge_and_drops_off_one),
         DELVER_TEST(wide_monster_takes_the_long_way_past_a_narrow_door),
         DELVER_TEST(automap_reveals_a_disc_and_stops_at_walls_and_closed_doors),
-        DELVER_TEST(automap_of_a_walk_is_the_union_of_its_floods),
+        DELVER_TEST(automap_floods_as_one_that_goes_cell_by_cell),
         DELVER_TEST(map_pickup_reveals_all_that_is_reachable),
         DELVER_TEST(grid_is_that_of_the_scene_in_whatever_order_many_are_visited),
         DELVER_TEST(level_check_says_what_the_bake_finds),
