@@ -43,7 +43,7 @@ static rp_owner owner_of(const climb_enemy *enemy)
     return rp_owner_of(RP_GROUP_ACTOR, enemy->id);
 }
 
-static rp_body_tuning tuning_of(const climb_enemy_plan *plan)
+static inline rp_body_tuning tuning_of(const climb_enemy_plan *plan)
 {
     rp_body_tuning tuning = climb_player_tuning;
     tuning.half = climb_half_of(plan->size);

@@ -76,6 +76,9 @@ bool rp__commands_check(const rp_command *commands, uint32_t *count, rp_error *e
 bool rp__frame_check(const rp__core *core, const rp_frame *frame, rp_error *error);
 void rp__core_step(rp__core *core, const rp_frame *frame);
 
+/* The digest reads this many bytes beyond the state block, and ignores them. */
+#define RP__DIGEST_SLACK 32
+
 bool rp__digest_create(rp__core *core);
 void rp__digest_touch_all(rp__core *core);
 

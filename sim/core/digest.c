@@ -6,10 +6,15 @@
 
 #include <string.h>
 
+enum {
+    SHORT_SPAN = 256
+};
+
 typedef struct span {
     const uint8_t *data;
     uint32_t size;
-    /* If the span ends in a list: the size of an item, and where their count is. */
+    /* If the span ends in a list: the size of an item, and where their count is. Otherwise 0, and
+     * any word. */
     uint32_t item_size;
     const uint32_t *count;
 } span;
@@ -53,9 +58,10 @@ static uint32_t count_fields(const rp_field *table)
 
 static void add_span(rp__digest_plan *plan, sequence *into, span next)
 {
+    next.count = next.count != NULL ? next.count : &plan->span_count;
     bool has_last = into->end > into->first;
     span *last = &plan->spans[into->end - has_last];
-    if (has_last && last->count == NULL && last->data + last->size == next.data) {
+    if (has_last && last->item_size == 0 && last->data + last->size == next.data) {
         *last = (span){last->data, last->size + next.size, next.item_size, next.count};
     } else {
         plan->spans[plan->span_count] = next;
@@ -130,8 +136,9 @@ bool rp__digest_create(rp__core *core)
     }
     /* A field is in the whole and in its section, and a cold one has its content besides. */
     plan->spans = rp_world_allocate(world, 3 * fields, sizeof *plan->spans);
-    plan->cold = rp_world_allocate(world, fields, sizeof *plan->cold);
-    plan->gathered = rp_world_allocate(world, 1, layout->size + fields * sizeof(uint64_t));
+    plan->cold = rp_world_allocate(world, 1, fields * sizeof *plan->cold + RP__DIGEST_SLACK);
+    plan->gathered =
+        rp_world_allocate(world, 1, layout->size + fields * sizeof(uint64_t) + RP__DIGEST_SLACK);
     if (plan->spans == NULL || plan->cold == NULL || plan->gathered == NULL) {
         return false;
     }
@@ -149,22 +156,37 @@ bool rp__digest_create(rp__core *core)
 
 static size_t live_size(const span *words)
 {
-    return words->size + (words->count != NULL ? (size_t)*words->count * words->item_size : 0);
+    return words->size + (size_t)*words->count * words->item_size;
 }
 
-static uint64_t hash_sequence(const rp__digest_plan *plan, sequence spans)
+/* Reads and writes up to RP__DIGEST_SLACK bytes too many, since for a few words whole chunks are
+ * much quicker than memcpy. */
+static inline void copy_span(uint8_t *to, const uint8_t *from, size_t size)
+{
+    memcpy(to, from, RP__DIGEST_SLACK);
+    if (size <= SHORT_SPAN) {
+        for (size_t done = RP__DIGEST_SLACK; done < size; done += RP__DIGEST_SLACK) {
+            memcpy(to + done, from + done, RP__DIGEST_SLACK);
+        }
+        return;
+    }
+    memcpy(to, from, size);
+}
+
+static inline uint64_t hash_sequence(const rp__digest_plan *plan, sequence spans)
 {
     const span *first = &plan->spans[spans.first];
     if (spans.end - spans.first == 1) {
         return rp__hash(first->data, live_size(first));
     }
-    size_t size = 0;
-    for (const span *next = first; next < plan->spans + spans.end; next++) {
-        size_t more = live_size(next);
-        memcpy(plan->gathered + size, next->data, more);
-        size += more;
+    const span *end = plan->spans + spans.end;
+    uint8_t *to = plan->gathered;
+    for (const span *next = first; next < end; next++) {
+        size_t size = live_size(next);
+        copy_span(to, next->data, size);
+        to += size;
     }
-    return rp__hash(plan->gathered, size);
+    return rp__hash(plan->gathered, (size_t)(to - plan->gathered));
 }
 
 static void hash_touched(rp__digest_plan *plan)

@@ -13,6 +13,7 @@
 #endif
 
 #define XXH_INLINE_ALL
+#define XXH_NO_PREFETCH /* the state is in the cache */
 #define XXH_VECTOR XXH_AVX2
 #include <xxhash.h>
 

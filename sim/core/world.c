@@ -66,7 +66,7 @@ static bool allocate_state(rp__core *core)
             return false;
         }
     }
-    core->block = rp_world_allocate(world, 1, core->layout->size);
+    core->block = rp_world_allocate(world, 1, core->layout->size + RP__DIGEST_SLACK);
     core->spare_block = rp_world_allocate(world, 1, core->layout->size);
     core->events = rp_world_allocate(world, RP_MAX_EVENTS, sizeof *core->events);
     core->replies = rp_world_allocate(world, RP_MAX_FRAME_CALLS, sizeof *core->replies);

@@ -223,7 +223,21 @@ static void give_way(motion *m, const rp__mover *mover)
     }
 }
 
-static void move_with_movers(motion *m)
+static bool has_mover_near(const motion *m)
+{
+    const rp__colliders *set = &m->search.space->colliders;
+    rp__lanes at = rp__spread(m->body->at);
+    rp__lanes half = rp__spread(m->tuning->half);
+    rp__region region = rp__region_between(rp__minus(at, half), rp__plus(at, half));
+    for (uint32_t i = 0; i < set->mover_count; i++) {
+        if (rp__region_overlaps(&region, &set->movers[i].swept)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static RP__NEVER_INLINE void move_with_movers(motion *m)
 {
     const rp__colliders *set = &m->search.space->colliders;
     const rp__mover *carrier = m->body->velocity.y <= 0 ? find_carrier(m) : NULL;
@@ -243,7 +257,7 @@ static void move_with_movers(motion *m)
 }
 
 /* Each push is swept, so getting out of one solid never leads through another. */
-static void push_out(motion *m)
+static RP__NEVER_INLINE void push_out(motion *m)
 {
     rp__contact deepest;
     for (uint32_t push = 0; push < MAX_PUSHES; push++) {
@@ -304,16 +318,22 @@ static float gravity_of(const rp_world *world, const rp_body_tuning *tuning)
                                                              : tuning->gravity;
 }
 
-/* Rises or falls by the mean of the speeds before and after, which follows the exact parabola.
- * Returns whether it landed. */
-static bool fly(motion *m, const rp_world *world, bool drops)
+/* Applies gravity, and returns how far the body rises: by the mean of the speeds before and after,
+ * which follows the exact parabola. */
+static inline float feel_gravity(const motion *m, const rp_world *world)
 {
     rp_body *body = m->body;
     float before = body->velocity.y;
     float after = before - gravity_of(world, m->tuning) * world->dt;
     body->velocity.y =
         rp_clamp(rp_max(after, -m->tuning->fall_speed), -RP_BODY_MAX_SPEED, RP_BODY_MAX_SPEED);
-    float rise = (before + body->velocity.y) * 0.5f * world->dt;
+    return (before + body->velocity.y) * 0.5f * world->dt;
+}
+
+/* Returns whether it landed. */
+static bool fly(motion *m, float rise, bool drops)
+{
+    rp_body *body = m->body;
     if (rise <= 0) {
         return fall(m, drops && body->grounded ? rp_max(-rise, PAST_THE_SKIN) : -rise);
     }
@@ -324,7 +344,7 @@ static bool fly(motion *m, const rp_world *world, bool drops)
     return false;
 }
 
-static void stand(motion *m)
+static inline void stand(motion *m)
 {
     rp_body *body = m->body;
     m->report->ground = m->contact.solid->owner;
@@ -335,13 +355,25 @@ static void stand(motion *m)
     }
     body->velocity.y = 0;
     body->coyote = m->tuning->coyote_steps;
+    body->grounded = true;
+}
+
+static inline rp_vec3 wish_of(const rp_body *body, float dt)
+{
+    return rp_vec(body->velocity.x * dt, 0, body->velocity.z * dt);
+}
+
+/* Farther than a step can take the body sideways. */
+static inline float across_of(const rp_body *body, float dt)
+{
+    return (fabsf(body->velocity.x) + fabsf(body->velocity.z)) * dt + 2 * PAST_THE_SKIN;
 }
 
 /* Gathers once for all the sweeps of an ordinary step. */
 static void look_around(motion *m, float dt)
 {
     const rp_vec3 velocity = m->body->velocity;
-    float across = (fabsf(velocity.x) + fabsf(velocity.z)) * dt + 2 * PAST_THE_SKIN;
+    float across = across_of(m->body, dt);
     float upright = across + (m->body->grounded ? m->tuning->step_height : fabsf(velocity.y) * dt);
     rp__lanes at = rp__spread(m->body->at);
     rp__lanes reach =
@@ -350,41 +382,79 @@ static void look_around(motion *m, float dt)
                            rp__region_between(rp__minus(at, reach), rp__plus(at, reach)));
 }
 
-/* Most steps have nothing near but a flat floor. This is what `walk` and `follow_ground` come to
- * then, to the bit. */
-static bool cross_open_floor(motion *m, rp_vec3 wish)
+/* Whether a body rests on the top of this solid, and is not at its very edge. */
+static inline bool is_floor(const motion *m, const rp_collider *solid, rp_vec3 at)
 {
-    const rp_collider *floor = m->search.space->solids[0];
-    if (m->search.count != 1 || !m->body->grounded || (floor->layer & m->search.without) != 0 ||
-        !rp__is_box(m->search.space, floor)) {
-        return false;
-    }
+    const rp_vec3 half = m->tuning->half;
+    const rp_box *box = &solid->box;
+    float inner_x = half.x - PAST_THE_SKIN;
+    float inner_z = half.z - PAST_THE_SKIN;
+    return fabsf(box->max.y - (at.y - half.y)) < RP_SKIN / 2 && at.x + inner_x > box->min.x &&
+           at.x - inner_x < box->max.x && at.z + inner_z > box->min.z &&
+           at.z - inner_z < box->max.z && (solid->layer & m->search.without) == 0 &&
+           rp__is_box(m->search.space, solid);
+}
+
+/* Most steps have nothing near but a flat floor, of one box or of a few that lie flush, and what is
+ * beneath it. This is what `travel` comes to then, to the bit. */
+static inline bool cross_open_floor(motion *m, rp_vec3 wish)
+{
+    const rp_collider *floor = NULL;
     rp_vec3 at = rp_add(m->body->at, wish);
-    float sunk = floor->box.max.y - (at.y - m->tuning->half.y);
-    if (!(fabsf(sunk) < RP_SKIN / 2 && at.x > floor->box.min.x && at.x < floor->box.max.x &&
-          at.z > floor->box.min.z && at.z < floor->box.max.z)) {
+    for (uint32_t i = 0; i < m->search.count; i++) {
+        const rp_collider *solid = m->search.space->solids[i];
+        if (solid->box.max.y - (at.y - m->tuning->half.y) < -RP_SKIN) {
+            continue;
+        }
+        if (!is_floor(m, solid, at) || (floor != NULL && solid->box.max.y != floor->box.max.y)) {
+            return false;
+        }
+        floor = floor == NULL || rp__owner_before(solid->owner, floor->owner) ? solid : floor;
+    }
+    if (floor == NULL) {
         return false;
     }
+    float sunk = floor->box.max.y - (at.y - m->tuning->half.y);
     float down = -ground_reach(m);
     m->body->at = rp_add(at, rp_vec(0, down * rp_max(sunk * (1 / down), 0), 0));
     m->contact.solid = floor;
+    stand(m);
     return true;
 }
 
-/* Returns whether the body ends on the ground, which is then `m->contact`. */
-static bool travel(motion *m, const rp_world *world, bool drops)
+/* The same for a body in the air with nothing near. */
+static inline bool cross_open_air(motion *m, const rp_world *world, rp_vec3 wish)
 {
     rp_body *body = m->body;
-    rp_vec3 wish = rp_vec(body->velocity.x * world->dt, 0, body->velocity.z * world->dt);
-    if (cross_open_floor(m, wish)) {
-        return true;
+    float dt = world->dt;
+    float before = body->velocity.y;
+    if (m->search.count != 0) {
+        return false;
     }
+    float rise = feel_gravity(m, world);
+    /* `look_around` allowed for the speed before gravity, and for a little more. */
+    if (!(fabsf(rise) < fabsf(before) * dt + across_of(body, dt) - RP_SKIN)) {
+        body->velocity.y = before;
+        return false;
+    }
+    body->at = rp_add(rp_add(body->at, wish), rp_vec(0, rise, 0));
+    return true;
+}
+
+static RP__NEVER_INLINE void travel(motion *m, const rp_world *world, bool drops)
+{
+    rp_body *body = m->body;
+    rp_vec3 wish = wish_of(body, world->dt);
     if (m->search.count == 0) {
         body->at = rp_add(body->at, wish);
     } else if (wish.x != 0 || wish.z != 0) {
         body->velocity = within_speeds(walk(m, wish, body->velocity, body->grounded));
     }
-    return (body->grounded && follow_ground(m)) || fly(m, world, drops);
+    if ((body->grounded && follow_ground(m)) || fly(m, feel_gravity(m, world), drops)) {
+        stand(m);
+    } else {
+        body->grounded = false;
+    }
 }
 
 void rp_body_step(rp_world *world, rp_body *body, const rp_body_tuning *tuning, rp_owner owner,
@@ -397,22 +467,22 @@ void rp_body_step(rp_world *world, rp_body *body, const rp_body_tuning *tuning, 
     rp__search_begin(&m.search, space, (rp_filter){tuning->mask, owner});
     m.search.without = intent->drop ? RP_LAYER_ONE_WAY : 0;
     m.search.neighbourhood = rp__neighbourhood_of(space, slot);
+    space->latest = m.search.neighbourhood;
     m.tuning = tuning;
     m.body = body;
     m.report = report != NULL ? report : &unread;
     *m.report = (rp_body_report){0};
 
     accelerate(body, intent, world->dt);
-    if (space->colliders.mover_count > 0) {
+    if (space->colliders.mover_count > 0 && has_mover_near(&m)) {
         move_with_movers(&m);
     }
     consider_jumping(&m, intent->jump);
     look_around(&m, world->dt);
-    bool is_grounded = travel(&m, world, intent->drop);
-    if (is_grounded) {
-        stand(&m);
+    rp_vec3 wish = wish_of(body, world->dt);
+    if (!(body->grounded ? cross_open_floor(&m, wish) : cross_open_air(&m, world, wish))) {
+        travel(&m, world, intent->drop);
     }
-    body->grounded = is_grounded;
     if (m.search.started_inside) {
         push_out(&m);
     }

@@ -6,6 +6,7 @@
 bool rp__colliders_allocate(rp__colliders *set, rp_world *world, uint32_t capacity)
 {
     set->capacity = capacity;
+    set->edition = 1;
     set->bucket_count = RP__BLOCK_SLOTS;
     while (set->bucket_count < capacity) {
         set->bucket_count *= 2;
@@ -24,6 +25,7 @@ void rp__colliders_clear(rp__colliders *set)
     set->block_count = 0;
     set->mover_count = 0;
     set->layers = 0;
+    set->edition++;
 }
 
 static rp__collider_block *block_of(const rp__colliders *set, const rp__slot *slot)
@@ -56,8 +58,19 @@ static inline void toggle_span(rp__colliders *set, const rp__slot *slot)
     toggle_slabs(set, slot, 1);
 }
 
-void rp__colliders_change_span(rp__colliders *set, rp__slot *slot, rp__slab_span span)
+static void outdate_shortlists(rp__colliders *set, uint32_t layers)
 {
+    set->edition += (layers & ~RP__RESTLESS_LAYERS) != 0;
+}
+
+void rp__colliders_note_move(rp__colliders *set, rp__slot *slot, rp__slab_span span)
+{
+    rp__collider_block *block = block_of(set, slot);
+    if ((block->moved & bit_of(set, slot)) != 0 && memcmp(&span, &slot->span, sizeof span) == 0) {
+        return;
+    }
+    block->moved |= bit_of(set, slot);
+    outdate_shortlists(set, slot->collider.layer);
     toggle_span(set, slot);
     slot->span = span;
     toggle_span(set, slot);
@@ -73,6 +86,7 @@ static void set_layer(rp__colliders *set, rp__slot *slot, uint32_t layer)
     for (uint32_t changed = slot->collider.layer ^ layer; changed != 0; changed &= changed - 1) {
         block_of(set, slot)->layers[rp__lowest_bit(changed)] ^= bit_of(set, slot);
     }
+    outdate_shortlists(set, slot->collider.layer | layer);
     slot->collider.layer = layer;
     set->layers |= layer;
 }
@@ -165,6 +179,29 @@ uint32_t rp__colliders_within(const rp__colliders *set, const rp__region *region
     return (uint32_t)(next - found);
 }
 
+void rp__colliders_shortlist(const rp__colliders *set, const rp__region *region,
+                             rp__shortlist *list)
+{
+    const rp__slab_span span = rp__span_of(rp__last_three(region->below), region->above);
+    list->edition = set->edition;
+    list->layers = 0;
+    list->count = 0;
+    for (uint32_t i = 0; i < set->block_count; i++) {
+        const rp__collider_block *block = &set->blocks[i];
+        uint64_t bits = in_slabs(block, &span, 0) & in_slabs(block, &span, 1);
+        for (; bits != 0; bits &= bits - 1) {
+            uint32_t bit = rp__lowest_bit(bits);
+            const rp_collider *collider = &set->slots[i * RP__BLOCK_SLOTS + bit].collider;
+            bool can_overlap =
+                (block->moved >> bit & 1) != 0 || rp__region_overlaps(region, &collider->box);
+            if (can_overlap && (collider->layer & ~RP__RESTLESS_LAYERS) != 0) {
+                list->colliders[list->count++ % RP__SHORTLIST] = collider;
+                list->layers |= collider->layer;
+            }
+        }
+    }
+}
+
 /* The lowest free slot, on no layer; NULL if all are taken. */
 static rp__slot *take_slot(rp__colliders *set)
 {
@@ -227,6 +264,7 @@ bool rp_collider_set(rp_world *world, rp_collider collider)
     forget_mover(set, slot);
     set_layer(set, slot, collider.layer);
     place(set, slot, collider.box);
+    block_of(set, slot)->moved &= ~bit_of(set, slot);
     return true;
 }
 

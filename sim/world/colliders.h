@@ -15,12 +15,17 @@
 
 enum {
     RP__SLABS = 64,
-    RP__BLOCK_SLOTS = 64
+    RP__BLOCK_SLOTS = 64,
+    RP__SHORTLIST = 8
 };
+
+/* Colliders on these layers move all the time, so it does not pay to remember where they are. */
+#define RP__RESTLESS_LAYERS ((uint32_t)(RP_LAYER_PLAYER | RP_LAYER_ACTORS))
 
 /* The bits of RP__BLOCK_SLOTS colliders. */
 typedef struct rp__collider_block {
     uint64_t taken;
+    uint64_t moved; /* since it was set; not kept up for restless ones */
     uint64_t layers[32];
     uint64_t slabs[2][RP__SLABS];
 } rp__collider_block;
@@ -52,8 +57,18 @@ typedef struct rp__colliders {
     uint32_t block_count; /* through the last that has been used */
     uint32_t bucket_count;
     uint32_t mover_count;
-    uint32_t layers; /* every layer that has been used */
+    uint32_t layers;  /* every layer that has been used */
+    uint64_t edition; /* changes whenever a shortlist may have become wrong; never 0 */
 } rp__colliders;
+
+/* The colliders, restless ones aside, that can overlap some region for as long as the edition
+ * lasts: those that lie still within it, and those that move about in its slabs. */
+typedef struct rp__shortlist {
+    uint64_t edition;
+    uint32_t layers; /* of all of them together */
+    uint32_t count;  /* above RP__SHORTLIST if they did not fit */
+    const rp_collider *colliders[RP__SHORTLIST];
+} rp__shortlist;
 
 static inline bool rp__owner_before(rp_owner a, rp_owner b)
 {
@@ -92,20 +107,24 @@ static inline rp__slab_span rp__span_of(rp__lanes min, rp__lanes max)
     return span;
 }
 
-void rp__colliders_change_span(rp__colliders *set, rp__slot *slot, rp__slab_span span);
+void rp__colliders_note_move(rp__colliders *set, rp__slot *slot, rp__slab_span span);
 
 static inline void rp__colliders_place(rp__colliders *set, rp__slot *slot, rp__lanes min,
                                        rp__lanes max)
 {
     rp__slab_span span = rp__span_of(min, max);
     slot->collider.box = (rp_box){rp__vector_of(min), rp__vector_of(max)};
-    if (memcmp(&span, &slot->span, sizeof span) != 0) {
-        rp__colliders_change_span(set, slot, span);
+    if (memcmp(&span, &slot->span, sizeof span) != 0 ||
+        (slot->collider.layer & ~RP__RESTLESS_LAYERS) != 0) {
+        rp__colliders_note_move(set, slot, span);
     }
 }
 
 /* Those that the filter sees and that overlap the region, in no particular order. */
 uint32_t rp__colliders_within(const rp__colliders *set, const rp__region *region,
                               const rp_filter *filter, const rp_collider **found);
+
+void rp__colliders_shortlist(const rp__colliders *set, const rp__region *region,
+                             rp__shortlist *list);
 
 #endif

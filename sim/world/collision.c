@@ -33,6 +33,7 @@ static bool create(rp_world *world, rp_error *error)
                                       sizeof(const rp_collider *));
     space->neighbourhoods =
         rp_world_allocate(world, RP__NEIGHBOURHOODS, sizeof *space->neighbourhoods);
+    space->latest = space->neighbourhoods;
     space->hulls = rp_world_allocate(world, (size_t)1 << RP__HULL_BITS, sizeof *space->hulls);
     if (space->indices == NULL || space->solids == NULL || space->neighbourhoods == NULL ||
         space->hulls == NULL || !rp__colliders_allocate(&space->colliders, world, colliders)) {
@@ -125,8 +126,7 @@ uint32_t rp_collision_overlaps(const rp_world *world, rp_box box, rp_filter filt
                                rp_collider *found, uint32_t capacity)
 {
     const rp__space *space = rp__space_of(world);
-    rp__region region = rp__region_of(box);
-    uint32_t count = rp__colliders_within(&space->colliders, &region, &filter, space->solids);
+    uint32_t count = rp__space_overlaps(space, &box, &filter);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const rp_collider *collider = space->solids[i];

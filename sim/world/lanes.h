@@ -12,6 +12,15 @@ enum {
     RP__ALL_LANES = 15
 };
 
+/* For the few functions where the compiler's own choice costs several percent of a step. */
+#if defined(__GNUC__)
+#define RP__ALWAYS_INLINE inline __attribute__((always_inline))
+#define RP__NEVER_INLINE __attribute__((noinline))
+#else
+#define RP__ALWAYS_INLINE inline
+#define RP__NEVER_INLINE
+#endif
+
 #if defined(__SSE2__) && !defined(RP_PLAIN_LANES)
 #include <emmintrin.h>
 

@@ -2,9 +2,12 @@
  * press to the hooks of a kind. */
 #include "runproof/mechanism.h"
 
+#include "space.h"
+
 #include <string.h>
 
 enum {
+    SENSOR_LAYERS = RP_LAYER_PICKUP | RP_LAYER_TRIGGER,
     MAX_CONTACTS = 64, /* that one body sets off in one step */
     MAX_CHAIN = 8      /* switches that activate switches, which may go round in a circle */
 };
@@ -184,23 +187,30 @@ void rp_mechanisms_step(rp_world *world)
     drop_resting(state);
 }
 
-void rp_mechanisms_touch(rp_world *world, rp_visitor visitor, rp_box before, rp_box after)
+static RP__NEVER_INLINE void touch_each(rp_world *world, const rp_visitor *visitor,
+                                        const rp_box *before, const rp_box *after)
 {
-    if (!cache_of(world)->has_sensors) {
-        return;
-    }
     rp_collider found[MAX_CONTACTS];
-    rp_filter filter = {RP_LAYER_PICKUP | RP_LAYER_TRIGGER, visitor.who};
-    uint32_t count = rp_collision_overlaps(world, after, filter, found, MAX_CONTACTS);
+    rp_filter filter = {SENSOR_LAYERS, visitor->who};
+    uint32_t count = rp_collision_overlaps(world, *after, filter, found, MAX_CONTACTS);
     for (uint32_t i = 0; i < count; i++) {
         const rp_placement *entity = rp_mechanism_owning(world, found[i].owner);
         if (entity == NULL || rp_mechanism_is_spent(world, entity)) {
             continue;
         }
         const rp_mechanism *mechanism = rp_mechanism_of(world->game, entity);
-        if (mechanism->touch && (mechanism->anyone || visitor.who.group == RP_GROUP_PLAYER)) {
-            mechanism->touch(world, entity, visitor, !rp_box_overlaps(before, found[i].box));
+        if (mechanism->touch && (mechanism->anyone || visitor->who.group == RP_GROUP_PLAYER)) {
+            mechanism->touch(world, entity, *visitor, !rp_box_overlaps(*before, found[i].box));
         }
+    }
+}
+
+void rp_mechanisms_touch(rp_world *world, rp_visitor visitor, rp_box before, rp_box after)
+{
+    static const rp_filter sensors = {SENSOR_LAYERS};
+    if (cache_of(world)->has_sensors &&
+        rp__space_overlaps(rp__space_of(world), &after, &sensors) > 0) {
+        touch_each(world, &visitor, &before, &after);
     }
 }
 

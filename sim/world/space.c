@@ -65,6 +65,7 @@ static void renew(rp__neighbourhood *neighbourhood, const rp__space *space,
                   const rp__region *region)
 {
     neighbourhood->region = rp__region_grown(region, NEIGHBOURHOOD_MARGIN);
+    neighbourhood->shortlist.edition = 0;
     neighbourhood->count = rp__tree_within(space->tree, &neighbourhood->region, space->indices);
     neighbourhood->shared_layers = neighbourhood->count <= RP__NEIGHBOURS ? UINT32_MAX : 0;
     for (uint32_t i = 0; i < neighbourhood->count && i < RP__NEIGHBOURS; i++) {

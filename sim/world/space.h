@@ -16,11 +16,12 @@ enum {
     RP__HULL_BITS = 7
 };
 
-/* The brushes and triangles around a body, kept until it leaves the region. */
+/* The brushes, triangles and colliders around a body, kept until it leaves the region. */
 typedef struct rp__neighbourhood {
     rp__region region;
-    uint32_t count;         /* above RP__NEIGHBOURS if they did not fit */
-    uint32_t shared_layers; /* those that every one of them is on; 0 if they did not fit */
+    uint32_t count;          /* above RP__NEIGHBOURS if they did not fit */
+    uint32_t shared_layers;  /* those that every one of them is on; 0 if they did not fit */
+    rp__shortlist shortlist; /* made when it is first needed */
     uint32_t solids[RP__NEIGHBOURS];
 } rp__neighbourhood;
 
@@ -38,7 +39,8 @@ typedef struct rp__space {
     rp__colliders colliders;
     const rp__cut *cuts; /* by brush; NULL while there is no hole */
     rp__neighbourhood *neighbourhoods;
-    rp__hull *hulls; /* of the ramps and triangles met lately */
+    rp__neighbourhood *latest; /* that of the body that stepped last */
+    rp__hull *hulls;           /* of the ramps and triangles met lately */
 
     /* Scratch, with room for every solid. One search uses it at a time. */
     uint32_t *indices;
@@ -73,7 +75,7 @@ static inline void rp__search_begin(rp__search *search, rp__space *space, rp_fil
     search->started_inside = false;
 }
 
-/* A neighbourhood holds only geometry, so any will do; a body does best with one of its own. */
+/* A neighbourhood depends on no filter, so any will do; a body does best with one of its own. */
 static inline rp__neighbourhood *rp__neighbourhood_of(const rp__space *space, const rp__slot *slot)
 {
     size_t index = slot != NULL ? (size_t)(slot - space->colliders.slots) + 1 : 0;
@@ -103,11 +105,43 @@ void rp__space_forget(rp__space *space);
 
 void rp__search_gather(rp__search *search, const rp__region *region);
 
-/* The same for a search with a neighbourhood, which usually has just what is wanted. */
-static inline void rp__search_gather_near(rp__search *search, rp__region region)
+/* The same as rp__colliders_within, for a region that lies within the neighbourhood's. */
+static RP__ALWAYS_INLINE uint32_t rp__colliders_near(const rp__colliders *set,
+                                                     rp__neighbourhood *near,
+                                                     const rp__region *region,
+                                                     const rp_filter *filter,
+                                                     const rp_collider **found)
+{
+    rp__shortlist *list = &near->shortlist;
+    if ((filter->mask & set->layers & RP__RESTLESS_LAYERS) != 0) {
+        return rp__colliders_within(set, region, filter, found);
+    }
+    if (list->edition != set->edition) {
+        rp__colliders_shortlist(set, &near->region, list);
+    }
+    if ((list->layers & filter->mask) == 0) {
+        return 0;
+    }
+    if (list->count > RP__SHORTLIST) {
+        return rp__colliders_within(set, region, filter, found);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const rp_collider *collider = list->colliders[i];
+        if ((collider->layer & filter->mask) != 0 && rp__region_overlaps(region, &collider->box) &&
+            !rp_owner_equals(collider->owner, filter->ignore)) {
+            found[count++] = collider;
+        }
+    }
+    return count;
+}
+
+/* The same as rp__search_gather, for a search with a neighbourhood, which usually has just what is
+ * wanted. */
+static RP__ALWAYS_INLINE void rp__search_gather_near(rp__search *search, rp__region region)
 {
     const rp__space *space = search->space;
-    const rp__neighbourhood *near = search->neighbourhood;
+    rp__neighbourhood *near = search->neighbourhood;
     search->region = region;
     if (!rp__region_contains(&near->region, &region) || space->cuts != NULL ||
         (near->shared_layers & search->filter.mask) == 0) {
@@ -122,10 +156,22 @@ static inline void rp__search_gather_near(rp__search *search, rp__region region)
         count += rp__region_overlaps(&region, &found[count]->box);
     }
     if ((search->filter.mask & space->colliders.layers) != 0) {
-        count += rp__colliders_within(&space->colliders, &search->region, &search->filter,
-                                      found + count);
+        count += rp__colliders_near(&space->colliders, near, &search->region, &search->filter,
+                                    found + count);
     }
     search->count = count;
+}
+
+/* Puts the colliders that overlap a box into `space->solids`, and returns how many they are. The
+ * box is often that of the body that has just stepped. */
+static inline uint32_t rp__space_overlaps(const rp__space *space, const rp_box *box,
+                                          const rp_filter *filter)
+{
+    const rp__region region = rp__region_of(*box);
+    if (rp__region_contains(&space->latest->region, &region)) {
+        return rp__colliders_near(&space->colliders, space->latest, &region, filter, space->solids);
+    }
+    return rp__colliders_within(&space->colliders, &region, filter, space->solids);
 }
 
 /* Gathers only what lies along a long path, for one sweep or ray on exactly that path. */

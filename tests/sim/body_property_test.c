@@ -99,12 +99,13 @@ static void body_never_passes_through_a_mesh(void **state)
 }
 
 /* Plays a crowd. With `forgets`, each step starts from empty caches and from
- * colliders added in another order, as after a restore. */
-static void play_crowd(test_yard *yard, uint32_t seed, bool forgets, rp_body bodies[PEOPLE])
+ * colliders added in another order, as after a restore. Returns a hash of what they stood on. */
+static uint64_t play_crowd(test_yard *yard, uint32_t seed, bool forgets, rp_body bodies[PEOPLE])
 {
     rp_world *world = yard_open(yard);
     rp_random random = rp_random_seeded(seed);
     rp_body_intent intents[PEOPLE];
+    uint64_t grounds = 0;
     for (uint32_t i = 0; i < PEOPLE; i++) {
         bodies[i] = (rp_body){.at = yard_random_point(&random, 2)};
     }
@@ -121,10 +122,13 @@ static void play_crowd(test_yard *yard, uint32_t seed, bool forgets, rp_body bod
             if (step % 20 == 0) {
                 intents[i] = random_intent(&random);
             }
+            rp_body_report report;
             rp_body_step(world, &bodies[i], &yard_person, rp_owner_of(RP_GROUP_ACTOR, i),
-                         &intents[i], NULL);
+                         &intents[i], &report);
+            grounds = (grounds * 31 + report.ground.id) * 31 + report.surface;
         }
     }
+    return grounds;
 }
 
 static void caches_and_the_order_of_colliders_change_no_bit(void **state)
@@ -148,8 +152,23 @@ static void caches_and_the_order_of_colliders_change_no_bit(void **state)
     }
 }
 
-/* With every brush there twice, no floor is ever alone, and every step is swept in full. */
-static void short_cut_across_an_open_floor_changes_no_bit(void **state)
+/* Paves the ground with slabs that lie flush, overlap, or stand a little proud or sunk. */
+static void add_paving(test_yard *yard, rp_random *random, float top)
+{
+    const float lifts[] = {0, 0, 0, RP_SKIN / 4, -RP_SKIN / 2, -RP_SKIN, 2 * RP_SKIN, 0.05f, -0.2f};
+    for (int slab = 0; slab < 100; slab++) {
+        rp_vec3 corner = rp_vec((float)(slab % 10) * 4 - 20, 0, floorf((float)slab / 10) * 4 - 20);
+        float side = rp_random_below(random, 3) == 0 ? 6 : 4;
+        float height = top + lifts[rp_random_below(random, sizeof lifts / sizeof *lifts)];
+        rp_box box =
+            yard_box(corner.x, top - 1, corner.z, corner.x + side, height, corner.z + side);
+        yard_add_brush(yard, box)->surface = rp_random_below(random, 200);
+    }
+}
+
+/* A one-way brush round everything is always near and stops nothing, so with it there every step is
+ * swept in full. */
+static void short_cuts_across_open_floor_and_air_change_no_bit(void **state)
 {
     test_yard *yard = *state;
     for (uint32_t seed = 1; seed <= 20; seed++) {
@@ -158,13 +177,15 @@ static void short_cut_across_an_open_floor_changes_no_bit(void **state)
         yard_add_clutter(yard, &random, rp_vec(0, 0, 0), 30);
         float top = rp_random_between(&random, -9, -3);
         yard_add_brush(yard, yard_box(-900, top - 0.001f * (float)seed, -900, 900, top, 900));
+        if (seed % 4 != 0) {
+            add_paving(yard, &random, top);
+        }
         rp_body quick[PEOPLE];
         rp_body slow[PEOPLE];
-        play_crowd(yard, seed, false, quick);
-        for (uint32_t i = 0, count = yard->scene.brush_count; i < count; i++) {
-            *yard_add_brush(yard, yard->brushes[i].box) = yard->brushes[i];
-        }
-        play_crowd(yard, seed, false, slow);
+        uint64_t quick_grounds = play_crowd(yard, seed, false, quick);
+        rp_box everything = yard_box(-9000, -9000, -9000, 9000, 9000, 9000);
+        yard_add_brush(yard, everything)->layer = RP_LAYER_ONE_WAY;
+        assert_int_equal(play_crowd(yard, seed, false, slow), quick_grounds);
         assert_memory_equal(quick, slow, sizeof quick);
     }
 }
@@ -202,7 +223,7 @@ int main(void)
         yard_test(body_never_ends_a_step_inside_a_solid),
         yard_test(body_never_passes_through_a_mesh),
         yard_test(caches_and_the_order_of_colliders_change_no_bit),
-        yard_test(short_cut_across_an_open_floor_changes_no_bit),
+        yard_test(short_cuts_across_open_floor_and_air_change_no_bit),
         yard_test(any_state_in_range_stays_in_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -142,6 +142,58 @@ static void colliders_are_found_as_by_brute_force_whatever_was_done_to_them(void
     assert_true(total > 10000);
 }
 
+/* Moves, replaces or removes a collider, or changes its layer. Most moves stay within a slab. */
+static void disturb(rp_world *world, rp_random *random, rp_owner owner)
+{
+    const rp_collider *collider = rp_collider_find(world, owner);
+    uint32_t layer = rp_random_below(random, 64);
+    uint32_t choice = rp_random_below(random, 40);
+    if (collider == NULL || choice == 0) {
+        rp_box box = rp_box_around(yard_random_point(random, 4), cube);
+        assert_true(rp_collider_set(world, (rp_collider){owner, box, layer}));
+    } else if (choice == 1) {
+        rp_collider_remove(world, owner);
+    } else if (choice == 2) {
+        rp_collider_set_layer(world, owner, layer);
+    } else {
+        rp_vec3 centre = rp_add(rp_box_centre(collider->box), yard_random_point(random, 0.1f));
+        centre.y = rp_random_between(random, -4, 4);
+        (choice % 2 == 0 ? rp_collider_move : rp_collider_place)(world, owner,
+                                                                 rp_box_around(centre, cube));
+    }
+}
+
+static void shortlist_of_a_neighbourhood_answers_as_the_whole_set_does(void **state)
+{
+    enum {
+        COUNT = 100
+    };
+    rp_world *world = yard_open(*state);
+    const rp__space *space = rp__space_of(world);
+    rp_random random = rp_random_seeded(2);
+    rp_box box = {0};
+    uint32_t total = 0;
+    for (uint32_t round = 0; round < 30000; round++) {
+        if (round % 50 == 0) {
+            rp_body body = {.at = yard_random_point(&random, 3)};
+            yard_walk(world, &body, (rp_body_intent){0}, 1);
+            box = rp_body_box(&body, &yard_person);
+        }
+        /* More come as it goes on, until they do not fit on a shortlist. */
+        uint32_t in_play = 10 + round * (COUNT - 10) / 30000;
+        disturb(world, &random, rp_owner_of(RP_GROUP_GAME, rp_random_below(&random, in_play)));
+        rp_filter filter = {rp_random_below(&random, 64) & ~RP__RESTLESS_LAYERS,
+                            {RP_GROUP_GAME, rp_random_below(&random, in_play)}};
+        rp__region region = rp__region_of(box);
+        const rp_collider *expected[COUNT + 1];
+        uint32_t count = rp__colliders_within(&space->colliders, &region, &filter, expected);
+        assert_int_equal(rp__space_overlaps(space, &box, &filter), count);
+        assert_memory_equal(space->solids, expected, count * sizeof(const rp_collider *));
+        total += count;
+    }
+    assert_true(total > 5000);
+}
+
 typedef struct answers {
     rp_hit ray, sweep;
     uint32_t blocked;
@@ -222,6 +274,7 @@ int main(void)
         yard_test(ties_go_to_the_lower_owner_and_overlaps_come_in_order),
         yard_test(full_set_refuses_a_collider_until_one_is_removed),
         yard_test(colliders_are_found_as_by_brute_force_whatever_was_done_to_them),
+        yard_test(shortlist_of_a_neighbourhood_answers_as_the_whole_set_does),
         yard_test(tree_answers_as_brute_force_does),
         yard_test(sweep_stops_where_overlap_begins),
     };
