@@ -8,6 +8,11 @@
 
 #include <string.h>
 
+enum {
+    /* Where thousands of honest runs may coincide, only so many are looked at for a hidden one. */
+    SAMPLE_OF_ALLOWED_COPIES = 4
+};
+
 run_fingerprints copies_fingerprints(const verdict *replayed)
 {
     return (run_fingerprints){replayed->fingerprints[0], replayed->fingerprints[1],
@@ -75,11 +80,12 @@ static void weigh_rival(sql *db, const stored_run *run, const stored_run *other,
     }
 }
 
-copy_findings copies_find(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
-                          bytes result)
+copy_findings copies_find(sql *db, const board *settings, const stored_run *run,
+                          const run_fingerprints *fingerprints, bytes result)
 {
     bool can_be_copy = is_distinctive(fingerprints);
-    run_list alike = runs_alike(db, run, can_be_copy ? fingerprints : &(run_fingerprints){0});
+    run_list alike = runs_alike(db, run, can_be_copy ? fingerprints : &(run_fingerprints){0},
+                                settings->allow_duplicates ? SAMPLE_OF_ALLOWED_COPIES : INT64_MAX);
     copy_findings found = {
         .lost_original = can_be_copy && run_was_refused_as(run, REASON_DUPLICATE),
         .later.runs = alike.runs, /* which is never ahead of the loop */

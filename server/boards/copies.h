@@ -20,8 +20,8 @@ typedef struct copy_findings {
 } copy_findings;
 
 /* `result` is the run's, as JSON. */
-copy_findings copies_find(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
-                          bytes result);
+copy_findings copies_find(sql *db, const board *settings, const stored_run *run,
+                          const run_fingerprints *fingerprints, bytes result);
 
 /* Refuses the later copies of a run that ranks. The transaction's scope must cover its board. */
 void copies_refuse_later(sql *db, const stored_run *original, const copy_findings *found);

@@ -7,10 +7,8 @@
 
 void event_add(sql *db, const run_event *added)
 {
-    int64_t id = events_take_number(db);
     buffer body = {0};
     json_begin_object(&body, NULL);
-    json_write_integer(&body, "id", id);
     json_write_text(&body, "type", added->type);
     timestamp_write(&body, "at", sql_now_ms(db));
     run_write_id(&body, "run", added->run);
@@ -20,7 +18,7 @@ void event_add(sql *db, const run_event *added)
     }
     run_write_members_of(&body, added->details);
     json_end_object(&body);
-    stored_event event = {id, sql_buffer(db, &body).data, added->former_holder};
+    stored_event event = {0, sql_buffer(db, &body).data, added->former_holder};
     events_insert(db, &event, added->player);
     buffer_free(&body);
 }

@@ -5,6 +5,7 @@
 #include "proto/json/read.h"
 #include "server/boards/excuses.h"
 #include "server/boards/moderation.h"
+#include "server/store/players.h"
 #include "server/support/timestamp.h"
 
 #include <inttypes.h>
@@ -165,7 +166,7 @@ static bool is_original(sql *db, const board *settings, const stored_run *run,
                         const verdict *replayed, copy_findings *copies, reason *why)
 {
     run_fingerprints fingerprints = copies_fingerprints(replayed);
-    *copies = copies_find(db, run, &fingerprints, buffer_bytes(&replayed->result.json));
+    *copies = copies_find(db, settings, run, &fingerprints, buffer_bytes(&replayed->result.json));
     bool is_copy = copies->has_original || copies->lost_original;
     return settings->allow_duplicates || !is_copy || refuse(why, REASON_DUPLICATE, COPY_MESSAGE);
 }
@@ -250,4 +251,23 @@ void rules_enforce(sql *db, const board *settings, const stored_run *run, decisi
         moderation_review(db, settings, run, copies, decided);
     }
     run_decide(db, run, decided);
+}
+
+void rules_prefetch(sql *db, const board *settings, const stored_run *run, const run_boards *on,
+                    const verdict *replayed)
+{
+    double value = 0;
+    reason why;
+    runs_boards(db, run);
+    find_excused_ms(db, run, replayed);
+    if (replayed->kind != VERDICT_VERIFIED || !find_value(settings, replayed, &value, &why)) {
+        return;
+    }
+    is_original(db, settings, run, replayed, &(copy_findings){0}, &why);
+    moderation_note_similar(db, settings, run, replayed, &(run_review){0});
+    bans_include(db, run->player);
+    place at = place_of(value, settings->order == ORDER_DESCENDING, run->id);
+    for (size_t i = 0; i < on->count; i++) {
+        ranking_consider(db, on->boards[i].name, run->player, &at);
+    }
 }

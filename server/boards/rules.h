@@ -15,4 +15,9 @@ decision rules_apply(sql *db, const board *settings, const stored_run *run, verd
 void rules_enforce(sql *db, const board *settings, const stored_run *run, decision *decided,
                    const copy_findings *copies);
 
+/* Between sql_begin_prefetch and its end: asks for what deciding a new run will read. `settings`
+ * and `run` are as they were when it was stored, and `on` its boards. */
+void rules_prefetch(sql *db, const board *settings, const stored_run *run, const run_boards *on,
+                    const verdict *replayed);
+
 #endif

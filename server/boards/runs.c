@@ -63,55 +63,53 @@ static bool counts(bool ranks, const run_review *review)
     return ranks && review->standing == STANDING_RANKED;
 }
 
-/* The player's best place once the run has its new one. Returns NULL if nothing of theirs ranks. */
-static const place *best_place(sql *db, const stored_run *run, const decision *decided,
-                               const char *board_name, const place *entry)
-{
-    const place *other = entry;
-    if (entry && place_run(entry) == run->id) {
-        place_list best = runs_best_places(db, board_name, run->player, 2);
-        other = best.count > 1 ? &best.places[1] : NULL;
-    }
-    bool is_better = counts(decided->ranks, &decided->review) &&
-                     (!other || place_compare(&decided->place, other) < 0);
-    return is_better ? &decided->place : other;
-}
-
 typedef struct record {
     bool is_new;
     const char *former_holder; /* NULL on a board that was empty */
 } record;
 
-/* For a run that has just become first. `old` is its player's entry before that, or NULL. */
-static record take_record(sql *db, const stored_run *run, const char *board_name,
-                          const place *first, const place *old)
+/* If the run is its player's entry, puts their next best in its place. Returns whether it was
+ * first. */
+static bool leave_board(sql *db, const stored_run *run, const char *board_name)
 {
-    const ranking_entry *second = ranking_after(db, board_name, first, 1).entries;
-    if (old && (!second || place_compare(old, &second->place) < 0)) {
-        bool is_new = place_run(old) != run->id;
-        return (record){is_new, is_new ? run->player : NULL};
+    place entry;
+    if (!ranking_find(db, board_name, run->player, &entry) || place_run(&entry) != run->id) {
+        return false;
     }
-    return (record){true, second ? second->player : NULL};
+    bool was_first = ranking_rank(db, board_name, &entry) == 1;
+    place_list best = runs_best_places(db, board_name, run->player, 2);
+    ranking_set(db, board_name, run->player, best.count > 1 ? &best.places[1] : NULL);
+    return was_first;
 }
 
-/* Moves the player's entry on one board, and notes how the run stands there. */
-static record enter_board(sql *db, const stored_run *run, const decision *decided,
-                          struct run_board *on)
+/* Moves the player's entries, and notes how the run stands on each board. Every board is read
+ * before any is written, so that what was prefetched stays good. */
+static void move_entries(sql *db, const stored_run *run, const decision *decided, run_boards *on,
+                         record *records)
 {
-    place found;
-    const place *old = ranking_find(db, on->name, run->player, &found) ? &found : NULL;
-    const place *best = best_place(db, run, decided, on->name, old);
-    ranking_replace(db, on->name, run->player, old, best);
-    if (!counts(decided->ranks, &decided->review)) {
-        return (record){0};
+    bool was_first[RUN_MOST_BOARDS] = {0};
+    for (size_t i = 0; counts(run->ranks, &run->review) && i < on->count; i++) {
+        was_first[i] = leave_board(db, run, on->boards[i].name);
     }
-    on->first_rank = ranking_rank(db, on->name, best);
-    on->first_best = place_run(best) == run->id;
-    if (on->first_best && old && place_run(old) != run->id) {
-        demos_set_beaten(db, place_run(old), true);
+    if (!counts(decided->ranks, &decided->review) || bans_include(db, run->player)) {
+        return;
     }
-    return on->first_best && on->first_rank == 1 ? take_record(db, run, on->name, best, old)
-                                                 : (record){0};
+    ranking_offer offers[RUN_MOST_BOARDS];
+    for (size_t i = 0; i < on->count; i++) {
+        offers[i] = ranking_consider(db, on->boards[i].name, run->player, &decided->place);
+    }
+    for (size_t i = 0; i < on->count; i++) {
+        const ranking_offer *offer = &offers[i];
+        ranking_accept(db, offer);
+        on->boards[i].first_rank = offer->rank;
+        on->boards[i].first_best = offer->is_better;
+        if (offer->is_better && offer->has_old) {
+            demos_set_beaten(db, place_run(&offer->old), true);
+        }
+        if (offer->is_better && offer->rank == 1 && !was_first[i]) {
+            records[i] = (record){true, offer->leader};
+        }
+    }
 }
 
 static void announce(sql *db, const stored_run *run, const decision *decided,
@@ -150,15 +148,10 @@ void run_decide(sql *db, const stored_run *run, const decision *decided)
 {
     run_boards on = runs_boards(db, run);
     record records[RUN_MOST_BOARDS] = {0};
-    bool moves_entries =
-        (counts(decided->ranks, &decided->review) || counts(run->ranks, &run->review)) &&
-        !bans_include(db, run->player);
     for (size_t i = 0; i < on.count; i++) {
         on.boards[i] = (struct run_board){on.boards[i].name};
-        if (moves_entries) {
-            records[i] = enter_board(db, run, decided, &on.boards[i]);
-        }
     }
+    move_entries(db, run, decided, &on, records);
     store_decision(db, run, decided, &on);
     for (size_t i = 0; i < on.count; i++) {
         if (!decided->ranks || decided->review.standing == STANDING_RANKED) {

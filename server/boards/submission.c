@@ -98,7 +98,7 @@ static bool deserves_new_verdict(sql *db, const board *settings, const stored_ru
     }
     bytes result = json_member(bytes_of(run->verdict), "result");
     return settings->allow_duplicates ||
-           !copies_find(db, run, &run->fingerprints, result).has_original;
+           !copies_find(db, settings, run, &run->fingerprints, result).has_original;
 }
 
 /* A demo that was refused is judged afresh if it comes with another ticket, as the refusal may have
@@ -151,6 +151,21 @@ static bool check_time(sql *db, submission *sent, reason *why)
 static bool refuse_spent_ticket(reason *why)
 {
     return refuse(why, REASON_BAD_TICKET, "this ticket was used for another run");
+}
+
+void submission_prefetch(sql *db, const submission *sent, bool vouched)
+{
+    reason why;
+    board settings;
+    if (sent->ticket_text) {
+        ticket_find(db, sent->ticket_text, &(ticket){0});
+    }
+    if (sent->to.board) {
+        board_load(db, sent->to.board, &settings);
+        runs_with_demo(db, sent->to.board, sent->player, sent->demo_hash);
+    }
+    player_is_welcome(db, sent->player, vouched, &why);
+    runs_take_id(db);
 }
 
 bool submission_check(sql *db, verifier *catalog, submission *sent, reason *why)

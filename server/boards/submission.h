@@ -36,6 +36,9 @@ typedef struct submission {
     bool is_repeat;     /* the earlier run's answer is this one's */
 } submission;
 
+/* Between sql_begin_prefetch and its end: asks for what the next two will read. */
+void submission_prefetch(sql *db, const submission *sent, bool vouched);
+
 /* Decides, without writing, whether the run is taken. The transaction's scope must cover the
  * player. */
 bool submission_check(sql *db, verifier *catalog, submission *sent, reason *why);

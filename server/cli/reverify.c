@@ -149,7 +149,7 @@ static bool report_finding(report *out, const finding *found, reason *why)
 static bool apply_decision(sql *db, const board *settings, const stored_run *run, decision *decided)
 {
     bytes result = json_member(bytes_of(decided->verdict), "result");
-    copy_findings copies = copies_find(db, run, &decided->fingerprints, result);
+    copy_findings copies = copies_find(db, settings, run, &decided->fingerprints, result);
     if (decided->ranks && !run->ranks && copies.has_original && !settings->allow_duplicates) {
         return false;
     }

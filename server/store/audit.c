@@ -5,12 +5,12 @@
 
 void audit_insert(sql *db, const audit_action *done)
 {
-    SQL(db,
-        "INSERT INTO audit (done_at, done_by, action, run, board, player, note)"
-        " VALUES ($1, $2, $3, $4, $5, $6, $7)",
-        sql_integer(sql_now_ms(db)), sql_text(done->author.by), sql_text(done->action),
-        sql_integer(done->run), sql_text(done->board), sql_text(done->player),
-        sql_text(done->author.note));
+    SQL_DO(db,
+           "INSERT INTO audit (done_at, done_by, action, run, board, player, note)"
+           " VALUES ($1, $2, $3, $4, $5, $6, $7)",
+           sql_integer(sql_now_ms(db)), sql_text(done->author.by), sql_text(done->action),
+           sql_integer(done->run), sql_text(done->board), sql_text(done->player),
+           sql_text(done->author.note));
 }
 
 audit_list audit_after(sql *db, int64_t after, bool newest_first, int64_t limit)

@@ -30,7 +30,8 @@ bool boards_insert(sql *db, const char *name, const char *series, const char *se
 
 void boards_update(sql *db, const char *name, const char *settings)
 {
-    SQL(db, "UPDATE boards SET settings = $2 WHERE name = $1", sql_text(name), sql_text(settings));
+    SQL_DO(db, "UPDATE boards SET settings = $2 WHERE name = $1", sql_text(name),
+           sql_text(settings));
 }
 
 text_list boards_after(sql *db, const char *after, int64_t limit)
@@ -63,7 +64,7 @@ void boards_rename(sql *db, const char *name, const char *new_name)
     };
     sql_be_patient(db);
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
-        SQL(db, changes[i], sql_text(name), sql_text(new_name));
+        SQL_DO(db, changes[i], sql_text(name), sql_text(new_name));
     }
 }
 
@@ -99,7 +100,7 @@ void boards_delete(sql *db, const char *name)
                 " (SELECT 1 FROM further_boards WHERE further_boards.run = sketches.run)",
                 sql_text(name)));
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
-        SQL(db, changes[i], sql_text(name));
+        SQL_DO(db, changes[i], sql_text(name));
     }
 }
 
@@ -112,8 +113,8 @@ const char *series_find(sql *db, const char *name)
 
 void series_put(sql *db, const char *name, const char *settings)
 {
-    SQL(db, "INSERT INTO series VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET settings = $2",
-        sql_text(name), sql_text(settings));
+    SQL_DO(db, "INSERT INTO series VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET settings = $2",
+           sql_text(name), sql_text(settings));
 }
 
 text_list series_after(sql *db, const char *after, int64_t limit)
@@ -125,11 +126,12 @@ text_list series_after(sql *db, const char *after, int64_t limit)
 void series_delete(sql *db, const char *name)
 {
     sql_be_patient(db);
-    SQL(db, "DELETE FROM further_boards WHERE board IN (SELECT name FROM boards WHERE series = $1)",
-        sql_text(name));
-    SQL(db, "UPDATE boards SET series = NULL WHERE series = $1", sql_text(name));
-    SQL(db, "DELETE FROM series_levels WHERE series = $1", sql_text(name));
-    SQL(db, "DELETE FROM series WHERE name = $1", sql_text(name));
+    SQL_DO(db,
+           "DELETE FROM further_boards WHERE board IN (SELECT name FROM boards WHERE series = $1)",
+           sql_text(name));
+    SQL_DO(db, "UPDATE boards SET series = NULL WHERE series = $1", sql_text(name));
+    SQL_DO(db, "DELETE FROM series_levels WHERE series = $1", sql_text(name));
+    SQL_DO(db, "DELETE FROM series WHERE name = $1", sql_text(name));
 }
 
 #define SELECT_LEVELS "SELECT slug, level, level_hash, edition FROM series_levels WHERE series = $1"
@@ -158,9 +160,9 @@ const series_level *series_levels_find(sql *db, const char *series, const char *
 
 void series_levels_put(sql *db, const char *series, const series_level *pinned)
 {
-    SQL(db,
-        "INSERT INTO series_levels VALUES ($1, $2, $3, $4, $5) ON CONFLICT (series, slug)"
-        " DO UPDATE SET level_hash = $4, edition = $5 WHERE series_levels.edition < $5",
-        sql_text(series), sql_text(pinned->slug), sql_text(pinned->level),
-        sql_text(pinned->level_hash), sql_integer(pinned->edition));
+    SQL_DO(db,
+           "INSERT INTO series_levels VALUES ($1, $2, $3, $4, $5) ON CONFLICT (series, slug)"
+           " DO UPDATE SET level_hash = $4, edition = $5 WHERE series_levels.edition < $5",
+           sql_text(series), sql_text(pinned->slug), sql_text(pinned->level),
+           sql_text(pinned->level_hash), sql_integer(pinned->edition));
 }

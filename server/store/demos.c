@@ -3,8 +3,8 @@
 
 void demos_insert(sql *db, int64_t run, bytes upload)
 {
-    SQL(db, "INSERT INTO demos VALUES ($1, $2) ON CONFLICT DO NOTHING", sql_integer(run),
-        sql_blob(upload.data, upload.size));
+    SQL_DO(db, "INSERT INTO demos VALUES ($1, $2) ON CONFLICT DO NOTHING", sql_integer(run),
+           sql_blob(upload.data, upload.size));
 }
 
 bytes demos_find(sql *db, int64_t run)
@@ -39,12 +39,12 @@ void demos_expire_unranked(sql *db, int64_t run)
 
 void demos_set_beaten(sql *db, int64_t run, bool beaten)
 {
-    SQL(db, "UPDATE runs SET beaten_at = $2 WHERE id = $1", sql_integer(run),
-        beaten ? sql_integer(sql_now_ms(db)) : sql_null());
+    SQL_DO(db, "UPDATE runs SET beaten_at = $2 WHERE id = $1", sql_integer(run),
+           beaten ? sql_integer(sql_now_ms(db)) : sql_null());
 }
 
 void demos_delete(sql *db, int64_t run)
 {
-    SQL(db, "DELETE FROM demos WHERE run = $1", sql_integer(run));
-    SQL(db, "DELETE FROM snapshots WHERE run = $1", sql_integer(run));
+    SQL_DO(db, "DELETE FROM demos WHERE run = $1", sql_integer(run));
+    SQL_DO(db, "DELETE FROM snapshots WHERE run = $1", sql_integer(run));
 }

@@ -14,6 +14,10 @@ typedef struct sql_statement {
     struct sql_statement *next;
 } sql_statement;
 
+enum {
+    SQL_MOST_AWAITED = 256
+};
+
 typedef enum sql_access {
     SQL_READ,
     SQL_WRITE
@@ -26,11 +30,22 @@ struct sql {
     sql_statement *statements;
     struct sql_block *memory;
     sql_access access;
+    int64_t clock_offset_ms;
     int64_t now_ms;
     int64_t asked_ms;  /* the database's clock when it was asked to begin, */
     uint64_t asked_ns; /* and uv_hrtime at that moment */
     bool is_pooled;    /* a pooler may give each transaction another server connection */
     bool is_patient;
+    bool is_committed; /* by sql_end_prefetch_and_commit */
+
+    /* For a driver that can `send`: where the rows of each statement in flight go. */
+    sql_rows *awaited[SQL_MOST_AWAITED];
+    size_t awaited_count;
+    bool is_flushed;   /* they have all left, and only their results are to come */
+    bool awaits_clock; /* the three times are not known until they are in */
+    sql_rows clock;
+    bool is_prefetching;
+    struct sql_prefetched *prefetched;
     bool failed;
     char failure[REASON_MESSAGE_SIZE];
     struct store *store;
@@ -50,10 +65,18 @@ struct sql_driver {
     void (*connect)(sql *db, const char *location, bool create);
     void (*disconnect)(sql *db);
 
-    /* Opens a transaction with `access`, as store.h describes it, and sets its three times. */
+    /* Opens a transaction with `access`, as store.h describes it, and sets its three times. With
+     * `one_writer`, it goes on in the transaction that is open already, if there is one. */
     void (*begin)(sql *db, const char *scope);
     void (*script)(sql *db, const char *text);
     sql_rows (*query)(sql *db, sql_statement *statement, const sql_value *values, size_t count);
+
+    /* Optional, together. `send` queues a statement; `rows`, unless that is NULL, gets its rows at
+     * the next `receive`. `leave` sends what is queued, and the next `begin` takes the results. */
+    void (*send)(sql *db, sql_statement *statement, const sql_value *values, size_t count,
+                 sql_rows *rows);
+    void (*receive)(sql *db);
+    void (*leave)(sql *db);
 
     /* Optional. Rolls back, and returns whether the connection is fit to be used again. */
     bool (*recover)(sql *db);
@@ -75,6 +98,9 @@ struct sql_driver {
 
 extern const sql_driver sqlite_driver;
 extern const sql_driver postgres_driver;
+
+/* The connection's statement with that text. Returns NULL if the transaction has failed. */
+sql_statement *sql_statement_of(sql *db, const char *text);
 
 /* A text or blob cell that holds a copy of `data`. */
 sql_value sql_copy_cell(sql *db, sql_type type, const void *data, size_t size);

@@ -2,17 +2,14 @@
  * who had seen 8 would never ask for 7; the row stays locked until 7 has committed. */
 #include "server/store/events.h"
 
-int64_t events_take_number(sql *db)
-{
-    return SQL_NUMBER(db, "UPDATE counters SET value = value + 1 WHERE name = $1 RETURNING value",
-                      sql_text("events"));
-}
-
 void events_insert(sql *db, const stored_event *event, const char *player)
 {
-    SQL(db, "INSERT INTO events (id, player, body, former_holder) VALUES ($1, $2, $3, $4)",
-        sql_integer(event->id), sql_text(player), sql_text(event->body),
-        sql_text(event->former_holder));
+    sql_do(db, "UPDATE counters SET value = value + 1 WHERE name = 'events'", NULL, 0);
+    SQL_DO(db,
+           "INSERT INTO events (id, player, body, former_holder)"
+           " SELECT value, $1, '{\"id\":' || value || ',' || substr($2, 2), $3"
+           " FROM counters WHERE name = 'events'",
+           sql_text(player), sql_text(event->body), sql_text(event->former_holder));
 }
 
 event_list events_after(sql *db, int64_t after, int64_t limit)

@@ -15,10 +15,9 @@ typedef struct event_list {
     size_t count;
 } event_list;
 
-/* The next event's number. Other events wait from here until the transaction ends. */
-int64_t events_take_number(sql *db);
-
-/* `player`, whose erasure deletes the event, may be NULL. */
+/* Gives the event, which has no id yet, the next number as the first member of its body. Other
+ * events wait from here until the transaction ends. `player`, whose erasure deletes it, may be
+ * NULL. */
 void events_insert(sql *db, const stored_event *event, const char *player);
 
 event_list events_after(sql *db, int64_t after, int64_t limit);

@@ -30,8 +30,8 @@ key_list signing_keys_list(sql *db)
 void api_keys_insert(sql *db, const char *id, const secret_hash *hash, const char *role_name,
                      const char *name)
 {
-    SQL(db, "INSERT INTO api_keys VALUES ($1, $2, $3, $4, $5, NULL)", sql_text(id), sql_hash(hash),
-        sql_text(role_name), sql_text(name), sql_integer(sql_now_ms(db)));
+    SQL_DO(db, "INSERT INTO api_keys VALUES ($1, $2, $3, $4, $5, NULL)", sql_text(id),
+           sql_hash(hash), sql_text(role_name), sql_text(name), sql_integer(sql_now_ms(db)));
 }
 
 const stored_key *api_keys_find(sql *db, const char *id)
@@ -43,7 +43,8 @@ const stored_key *api_keys_find(sql *db, const char *id)
 void signing_keys_insert(sql *db, const char *id, bytes public_key, bytes secret_key)
 {
     sql_query(db, "UPDATE signing_keys SET secret_key = NULL", NULL, 0);
-    SQL(db,
+    SQL_DO(
+        db,
         "INSERT INTO signing_keys (id, public_key, secret_key, created_at) VALUES ($1, $2, $3, $4)",
         sql_text(id), sql_blob(public_key.data, public_key.size),
         sql_blob(secret_key.data, secret_key.size), sql_integer(sql_now_ms(db)));

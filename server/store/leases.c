@@ -3,14 +3,14 @@
 
 void leases_insert(sql *db, const lease *added)
 {
-    SQL(db, "INSERT INTO leases VALUES ($1, $2, 0, 0, $3, $4)", sql_integer(added->run),
-        sql_integer(added->ends_at_ms), sql_text(added->game), sql_integer(added->vouched));
+    SQL_DO(db, "INSERT INTO leases VALUES ($1, $2, 0, 0, $3, $4)", sql_integer(added->run),
+           sql_integer(added->ends_at_ms), sql_text(added->game), sql_integer(added->vouched));
 }
 
 void leases_renew(sql *db, int64_t run, int64_t ends_at_ms)
 {
-    SQL(db, "UPDATE leases SET ends_at = $2 WHERE run = $1", sql_integer(run),
-        sql_integer(ends_at_ms));
+    SQL_DO(db, "UPDATE leases SET ends_at = $2 WHERE run = $1", sql_integer(run),
+           sql_integer(ends_at_ms));
 }
 
 bool leases_include(sql *db, int64_t run)
@@ -18,9 +18,9 @@ bool leases_include(sql *db, int64_t run)
     return SQL_ROW(db, "SELECT 1 FROM leases WHERE run = $1", sql_integer(run)) != NULL;
 }
 
-bool leases_delete(sql *db, int64_t run)
+void leases_delete(sql *db, int64_t run)
 {
-    return SQL_ROW(db, "DELETE FROM leases WHERE run = $1 RETURNING run", sql_integer(run)) != NULL;
+    SQL_DO(db, "DELETE FROM leases WHERE run = $1", sql_integer(run));
 }
 
 int64_t leases_take_over(sql *db, int64_t run, int64_t ends_at_ms)

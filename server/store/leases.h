@@ -19,9 +19,8 @@ typedef struct lease_list {
 void leases_insert(sql *db, const lease *added);
 void leases_renew(sql *db, int64_t run, int64_t ends_at_ms);
 
-/* Each returns false if the run has no lease. */
 bool leases_include(sql *db, int64_t run);
-bool leases_delete(sql *db, int64_t run);
+void leases_delete(sql *db, int64_t run);
 
 /* Each returns how often this has happened to the run now, or 0 if it has no lease. */
 int64_t leases_take_over(sql *db, int64_t run, int64_t ends_at_ms);

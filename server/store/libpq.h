@@ -14,8 +14,10 @@
     X(conninfoFree)        \
     X(conninfoParse)       \
     X(consumeInput)        \
+    X(enterPipelineMode)   \
     X(errorMessage)        \
     X(exec)                \
+    X(exitPipelineMode)    \
     X(finish)              \
     X(flush)               \
     X(fname)               \
@@ -28,10 +30,10 @@
     X(nfields)             \
     X(ntuples)             \
     X(parameterStatus)     \
+    X(pipelineSync)        \
     X(resultErrorField)    \
     X(resultStatus)        \
     X(sendPrepare)         \
-    X(sendQuery)           \
     X(sendQueryParams)     \
     X(sendQueryPrepared)   \
     X(setNoticeProcessor)  \

@@ -24,14 +24,14 @@ void outages_add_silence(sql *db, int64_t grace_ms)
 {
     int64_t alive_at_ms =
         SQL_NUMBER(db, "SELECT value FROM counters WHERE name = $1", sql_text("alive_at"));
-    SQL(db, "INSERT INTO outages VALUES ($1, $2, $3, $4)", whole_service(),
-        sql_integer(alive_at_ms), sql_integer(sql_now_ms(db)), sql_integer(grace_ms));
+    SQL_DO(db, "INSERT INTO outages VALUES ($1, $2, $3, $4)", whole_service(),
+           sql_integer(alive_at_ms), sql_integer(sql_now_ms(db)), sql_integer(grace_ms));
 }
 
 void outages_delete_after(sql *db, int64_t moment_ms)
 {
-    SQL(db, "DELETE FROM outages WHERE ticket = $1 AND ends_at > $2", whole_service(),
-        sql_integer(moment_ms));
+    SQL_DO(db, "DELETE FROM outages WHERE ticket = $1 AND ends_at > $2", whole_service(),
+           sql_integer(moment_ms));
 }
 
 void outages_add_for_ticket(sql *db, const secret_hash *ticket_hash, const outage *added)
@@ -46,8 +46,8 @@ void outages_add_for_ticket(sql *db, const secret_hash *ticket_hash, const outag
                  "UPDATE outages SET ends_at = $3 WHERE ticket = $1 AND ends_at <= $3"
                  " AND $2 BETWEEN starts_at AND ends_at + grace RETURNING 1",
                  hash, starts_at, ends_at)) {
-        SQL(db, "INSERT INTO outages VALUES ($1, $2, $3, $4)", hash, starts_at, ends_at,
-            sql_integer(added->grace_ms));
+        SQL_DO(db, "INSERT INTO outages VALUES ($1, $2, $3, $4)", hash, starts_at, ends_at,
+               sql_integer(added->grace_ms));
     }
 }
 
@@ -61,8 +61,8 @@ bool outages_matter(sql *db)
 
 static void raise_counter(sql *db, const char *name, int64_t value)
 {
-    SQL(db, "UPDATE counters SET value = $2 WHERE name = $1 AND value < $2", sql_text(name),
-        sql_integer(value));
+    SQL_DO(db, "UPDATE counters SET value = $2 WHERE name = $1 AND value < $2", sql_text(name),
+           sql_integer(value));
 }
 
 void outages_note_close(sql *db, int64_t closes_at_ms)

@@ -14,7 +14,7 @@ bool bans_include(sql *db, const char *player)
 void bans_delete(sql *db, const char *player)
 {
     secret_hash hash = secret_hash_of(player);
-    SQL(db, "DELETE FROM bans WHERE player_hash = $1", sql_hash(&hash));
+    SQL_DO(db, "DELETE FROM bans WHERE player_hash = $1", sql_hash(&hash));
 }
 
 void bans_put(sql *db, const char *player, const char *normal_form, const audit_author *author)
@@ -22,12 +22,12 @@ void bans_put(sql *db, const char *player, const char *normal_form, const audit_
     secret_hash hash = secret_hash_of(player);
     secret_hash normal_hash = secret_hash_of(normal_form);
     bans_delete(db, player);
-    SQL(db,
-        "INSERT INTO bans (player_hash, normal_hash, player, banned_at, banned_by, note)"
-        " VALUES ($1, $2, $3, $4, $5, $6)",
-        sql_hash(&hash), sql_hash(&normal_hash), sql_text(player),
-        sql_integer(author ? sql_now_ms(db) : 0), sql_text(author ? author->by : NULL),
-        sql_text(author ? author->note : NULL));
+    SQL_DO(db,
+           "INSERT INTO bans (player_hash, normal_hash, player, banned_at, banned_by, note)"
+           " VALUES ($1, $2, $3, $4, $5, $6)",
+           sql_hash(&hash), sql_hash(&normal_hash), sql_text(player),
+           sql_integer(author ? sql_now_ms(db) : 0), sql_text(author ? author->by : NULL),
+           sql_text(author ? author->note : NULL));
 }
 
 ban_list bans_after(sql *db, const secret_hash *after, int64_t limit)
@@ -100,7 +100,7 @@ void players_delete(sql *db, const char *player)
     };
     sketches_forget_all(db, SQL(db, "SELECT id FROM runs WHERE player = $1", sql_text(player)));
     for (size_t i = 0; i < sizeof deletions / sizeof *deletions; i++) {
-        SQL(db, deletions[i], sql_text(player));
+        SQL_DO(db, deletions[i], sql_text(player));
     }
 }
 

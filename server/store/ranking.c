@@ -6,16 +6,10 @@
  * the earlier spans of its parent, and at last a few that are counted one by one. */
 #include "server/store/ranking.h"
 
-#include <limits.h>
-#include <string.h>
-
 enum {
-    TOP_TIER = 3,
+    TOP_TIER = RANKING_TOP_TIER,
     SPARSE_FRACTION = 8, /* a span this much under its capacity joins the one before it */
-    MOST_PARTS = 1024,   /* that are read to find a span's middle */
-    WORD_SIZE = 8,
-    VALUE_OFFSET = 1,
-    RUN_OFFSET = VALUE_OFFSET + WORD_SIZE
+    MOST_PARTS = 1024    /* that are read to find a span's middle */
 };
 
 /* A span that holds more is cut in two. Any sizes give the same ranks, so a test makes them tiny.
@@ -30,75 +24,7 @@ static const int64_t capacities[TOP_TIER] = RANKING_CAPACITIES;
 
 static const place before_all = {{0}};
 
-#define SIGN_BIT (UINT64_C(1) << 63)
-
-static void put_word(unsigned char *out, uint64_t word)
-{
-    for (int i = 0; i < WORD_SIZE; i++) {
-        out[i] = (unsigned char)(word >> (CHAR_BIT * (WORD_SIZE - 1 - i)));
-    }
-}
-
-static uint64_t get_word(const unsigned char *in)
-{
-    uint64_t word = 0;
-    for (int i = 0; i < WORD_SIZE; i++) {
-        word = word << CHAR_BIT | in[i];
-    }
-    return word;
-}
-
-/* A double's bits sort as it does once a negative one is inverted and a positive one's sign is set.
- * The first byte keeps the direction, so that the value can be read back. */
-place place_of(double value, bool descending, int64_t run)
-{
-    double key = (descending ? -value : value) + 0.0; /* -0 ties with 0 */
-    uint64_t bits;
-    memcpy(&bits, &key, sizeof bits);
-    place at = {{descending}};
-    put_word(at.bytes + VALUE_OFFSET, bits & SIGN_BIT ? ~bits : bits | SIGN_BIT);
-    put_word(at.bytes + RUN_OFFSET, (uint64_t)run);
-    return at;
-}
-
-double place_value(const place *at)
-{
-    uint64_t word = get_word(at->bytes + VALUE_OFFSET);
-    uint64_t bits = word & SIGN_BIT ? word & ~SIGN_BIT : ~word;
-    double key;
-    memcpy(&key, &bits, sizeof key);
-    return (at->bytes[0] ? -key : key) + 0.0;
-}
-
-int64_t place_run(const place *at)
-{
-    return (int64_t)get_word(at->bytes + RUN_OFFSET);
-}
-
-int place_compare(const place *left, const place *right)
-{
-    return memcmp(left->bytes, right->bytes, PLACE_SIZE);
-}
-
-sql_value sql_place(const place *at)
-{
-    return sql_blob(at, PLACE_SIZE);
-}
-
-bool place_from_cell(const sql_value *cell, place *at)
-{
-    if (cell->size != PLACE_SIZE) {
-        return false;
-    }
-    memcpy(at->bytes, cell->data, PLACE_SIZE);
-    return true;
-}
-
-typedef struct span {
-    int64_t tier;
-    place first;
-    int64_t entries;
-} span;
+typedef ranking_span span;
 
 #define SPAN_HOLDING                                                                     \
     "SELECT first_place FROM spans WHERE board = $1 AND tier = $2 AND first_place <= $3" \
@@ -106,8 +32,8 @@ typedef struct span {
 
 static void insert_span(sql *db, const char *board, const span *added)
 {
-    SQL(db, "INSERT INTO spans VALUES ($1, $2, $3, $4)", sql_text(board), sql_integer(added->tier),
-        sql_place(&added->first), sql_integer(added->entries));
+    SQL_DO(db, "INSERT INTO spans VALUES ($1, $2, $3, $4)", sql_text(board),
+           sql_integer(added->tier), sql_place(&added->first), sql_integer(added->entries));
 }
 
 /* Adds to the count of the span that holds a place, and returns that span. */
@@ -156,8 +82,8 @@ static void split_span(sql *db, const char *board, const span *full)
 
 static void merge_span(sql *db, const char *board, const span *sparse)
 {
-    SQL(db, "DELETE FROM spans WHERE board = $1 AND tier = $2 AND first_place = $3",
-        sql_text(board), sql_integer(sparse->tier), sql_place(&sparse->first));
+    SQL_DO(db, "DELETE FROM spans WHERE board = $1 AND tier = $2 AND first_place = $3",
+           sql_text(board), sql_integer(sparse->tier), sql_place(&sparse->first));
     span merged = add_to_span(db, board, sparse->tier, &sparse->first, sparse->entries);
     if (merged.entries > capacities[merged.tier]) {
         split_span(db, board, &merged);
@@ -198,159 +124,171 @@ bool ranking_find(sql *db, const char *board, const char *player, place *at)
     return row && place_from_cell(row, at);
 }
 
+static void delete_entry(sql *db, const char *board, const place *at)
+{
+    SQL_DO(db, "DELETE FROM entries WHERE board = $1 AND place = $2", sql_text(board),
+           sql_place(at));
+}
+
+static void insert_entry(sql *db, const char *board, const char *player, const place *at)
+{
+    SQL_DO(db, "INSERT INTO entries VALUES ($1, $2, $3)", sql_text(board), sql_place(at),
+           sql_text(player));
+}
+
 void ranking_set(sql *db, const char *board, const char *player, const place *best)
 {
     place old;
-    ranking_replace(db, board, player, ranking_find(db, board, player, &old) ? &old : NULL, best);
-}
-
-void ranking_replace(sql *db, const char *board, const char *player, const place *old,
-                     const place *best)
-{
-    if (old && best && place_compare(old, best) == 0) {
-        return;
-    }
-    if (old) {
-        SQL(db, "DELETE FROM entries WHERE board = $1 AND place = $2", sql_text(board),
-            sql_place(old));
-        count_entry(db, board, old, -1);
+    if (ranking_find(db, board, player, &old)) {
+        if (best && place_compare(&old, best) == 0) {
+            return;
+        }
+        delete_entry(db, board, &old);
+        count_entry(db, board, &old, -1);
     }
     if (best) {
-        SQL(db, "INSERT INTO entries VALUES ($1, $2, $3)", sql_text(board), sql_place(best),
-            sql_text(player));
+        insert_entry(db, board, player, best);
         count_entry(db, board, best, 1);
     }
 }
 
+#define SPAN_OF_OWN(tier)                                               \
+    "(SELECT first_place FROM spans WHERE board = $1 AND tier = " #tier \
+    " AND first_place <= own ORDER BY first_place DESC LIMIT 1)"
+#define ENTRIES_BETWEEN(tier, condition)                                                          \
+    "coalesce((SELECT CAST(sum(entries) AS BIGINT) FROM spans WHERE board = $1 AND tier = " #tier \
+    " AND " condition "), 0)"
+
+/* The rank of a place, or of the player's entry if that is better. `player` may be NULL. */
+static int64_t rank_of_better(sql *db, const char *board, const place *at, const char *player)
+{
+    return 1 +
+           SQL_NUMBER(
+               db,
+               "WITH held AS MATERIALIZED (SELECT own, " SPAN_OF_OWN(0) " AS near, " SPAN_OF_OWN(1) " AS middle, " SPAN_OF_OWN(
+                   2) " AS far FROM (SELECT coalesce((SELECT CASE WHEN place < $2 THEN place END"
+                      " FROM entries WHERE player = $3 AND board = $1), $2) AS own LIMIT 1) AS "
+                      "better)"
+                      " SELECT " ENTRIES_BETWEEN(2, "first_place < far") " + " ENTRIES_BETWEEN(
+                          1,
+                          "first_place >= far AND first_place < middle") " + " ENTRIES_BETWEEN(0,
+                                                                                               "fir"
+                                                                                               "st_"
+                                                                                               "pla"
+                                                                                               "ce "
+                                                                                               ">= "
+                                                                                               "mid"
+                                                                                               "dle"
+                                                                                               " AN"
+                                                                                               "D "
+                                                                                               "fir"
+                                                                                               "st_"
+                                                                                               "pla"
+                                                                                               "ce "
+                                                                                               "< "
+                                                                                               "nea"
+                                                                                               "r") " + (SELECT count(*) FROM entries WHERE board = $1 AND place >= near AND place < own)"
+                                                                                                    " FROM held",
+               sql_text(board), sql_place(at), sql_text(player));
+}
+
 int64_t ranking_rank(sql *db, const char *board, const place *at)
 {
-    int64_t rank = 1;
-    place from = before_all;
-    for (int tier = TOP_TIER - 1; tier >= 0; tier--) {
-        const sql_value *row =
-            SQL_ROW(db,
-                    "SELECT first_place, (SELECT CAST(sum(entries) AS BIGINT) FROM spans"
-                    " WHERE board = $1 AND tier = $2 AND first_place >= $4"
-                    " AND first_place < holding.first_place) FROM (" SPAN_HOLDING ") AS holding",
-                    sql_text(board), sql_integer(tier), sql_place(at), sql_place(&from));
-        if (row && place_from_cell(&row[0], &from)) {
-            rank += row[1].integer;
+    return rank_of_better(db, board, at, NULL);
+}
+
+#define PATH_STEP(tier, own)                                                                 \
+    "SELECT * FROM (SELECT tier, first_place, entries FROM spans WHERE board = $1 AND tier " \
+    "= " #tier " AND first_place <= " own " ORDER BY first_place DESC LIMIT 1) AS step"
+#define PATH_TO(own) \
+    PATH_STEP(0, own) " UNION ALL " PATH_STEP(1, own) " UNION ALL " PATH_STEP(2, own)
+
+static void read_path(sql_rows rows, span path[TOP_TIER])
+{
+    for (size_t i = 0; i < rows.count; i++) {
+        const sql_value *row = sql_row(rows, i);
+        span *step = &path[row[0].integer];
+        *step = (span){row[0].integer, .entries = row[2].integer};
+        place_from_cell(&row[1], &step->first);
+    }
+}
+
+/* No statement here depends on the rows of another, so that all can be prefetched at once. */
+ranking_offer ranking_consider(sql *db, const char *board, const char *player, const place *offered)
+{
+    ranking_offer offer = {board, player, *offered};
+    offer.has_old = ranking_find(db, board, player, &offer.old);
+    offer.is_better = !offer.has_old || place_compare(offered, &offer.old) < 0;
+    offer.rank = rank_of_better(db, board, offered, player);
+    if (!offer.is_better) {
+        return offer;
+    }
+    read_path(SQL(db, PATH_TO("$2"), sql_text(board), sql_place(offered)), offer.new_path);
+    if (offer.has_old || sql_is_prefetching(db)) {
+        read_path(SQL(db, PATH_TO("(SELECT place FROM entries WHERE player = $2 AND board = $1)"),
+                      sql_text(board), sql_text(player)),
+                  offer.old_path);
+    }
+    const ranking_entry *first = offer.rank == 1 ? ranking_after(db, board, NULL, 1).entries : NULL;
+    offer.leader = first ? first->player : NULL;
+    return offer;
+}
+
+static bool changes_span(const ranking_offer *offer, int tier)
+{
+    return !offer->has_old ||
+           place_compare(&offer->old_path[tier].first, &offer->new_path[tier].first) != 0;
+}
+
+/* Whether a span would have to be cut or merged, as count_entry does it. */
+static bool needs_reshaping(const ranking_offer *offer)
+{
+    for (int tier = 0; tier < TOP_TIER && changes_span(offer, tier); tier++) {
+        const span *left = &offer->old_path[tier];
+        const place *parent = tier + 1 < TOP_TIER ? &offer->old_path[tier + 1].first : &before_all;
+        bool is_sparse = offer->has_old && left->entries - 1 < capacities[tier] / SPARSE_FRACTION;
+        if (offer->new_path[tier].entries >= capacities[tier] ||
+            (is_sparse && place_compare(&left->first, parent) != 0)) {
+            return true;
         }
     }
-    return rank + SQL_NUMBER(db,
-                             "SELECT count(*) FROM entries"
-                             " WHERE board = $1 AND place >= $2 AND place < $3",
-                             sql_text(board), sql_place(&from), sql_place(at));
+    return false;
+}
+
+static void add_to_known_span(sql *db, const char *board, int tier, const place *first,
+                              int64_t change)
+{
+    SQL_DO(db,
+           "UPDATE spans SET entries = entries + $4 WHERE board = $1 AND tier = $2 AND first_place "
+           "= $3",
+           sql_text(board), sql_integer(tier), sql_place(first), sql_integer(change));
+}
+
+void ranking_accept(sql *db, const ranking_offer *offer)
+{
+    if (!offer->is_better) {
+        return;
+    }
+    if (needs_reshaping(offer)) {
+        ranking_set(db, offer->board, offer->player, &offer->offered);
+        return;
+    }
+    if (offer->has_old) {
+        delete_entry(db, offer->board, &offer->old);
+    } else {
+        add_to_known_span(db, offer->board, TOP_TIER, &before_all, 1);
+    }
+    insert_entry(db, offer->board, offer->player, &offer->offered);
+    for (int tier = 0; tier < TOP_TIER && changes_span(offer, tier); tier++) {
+        add_to_known_span(db, offer->board, tier, &offer->new_path[tier].first, 1);
+        if (offer->has_old) {
+            add_to_known_span(db, offer->board, tier, &offer->old_path[tier].first, -1);
+        }
+    }
 }
 
 int64_t ranking_size(sql *db, const char *board)
 {
     return SQL_NUMBER(db, "SELECT entries FROM spans WHERE board = $1 AND tier = $2",
                       sql_text(board), sql_integer(TOP_TIER));
-}
-
-ranking_page ranking_after(sql *db, const char *board, const place *after, size_t limit)
-{
-    sql_rows rows = SQL(db,
-                        "SELECT player, place FROM entries WHERE board = $1 AND place > $2"
-                        " ORDER BY place LIMIT $3",
-                        sql_text(board), sql_place(after ? after : &before_all),
-                        sql_integer((int64_t)limit + 1));
-    ranking_page page = {.has_more = rows.count > limit};
-    size_t count = page.has_more ? limit : rows.count;
-    if (count == 0 || !(page.entries = sql_allocate(db, count * sizeof *page.entries))) {
-        return page;
-    }
-    for (; page.count < count; page.count++) {
-        const sql_value *row = sql_row(rows, page.count);
-        page.entries[page.count].player = row[0].data;
-        place_from_cell(&row[1], &page.entries[page.count].place);
-    }
-    int64_t first_rank = after ? ranking_rank(db, board, &page.entries[0].place) : 1;
-    for (size_t i = 0; i < page.count; i++) {
-        page.entries[i].rank = first_rank + (int64_t)i;
-    }
-    return page;
-}
-
-/* Up to `limit` entries, of which `above` come before that place if there are so many. */
-static ranking_page page_from_above(sql *db, const char *board, const place *at, int64_t above,
-                                    size_t limit)
-{
-    const sql_value *row = SQL_ROW(db,
-                                   "SELECT place FROM entries WHERE board = $1 AND place < $2"
-                                   " ORDER BY place DESC LIMIT 1 OFFSET $3",
-                                   sql_text(board), sql_place(at), sql_integer(above));
-    place after;
-    return ranking_after(db, board, row && place_from_cell(row, &after) ? &after : NULL, limit);
-}
-
-ranking_page ranking_around(sql *db, const char *board, const place *middle, size_t limit)
-{
-    int64_t others = (int64_t)limit - 1;
-    int64_t below = ranking_size(db, board) - ranking_rank(db, board, middle);
-    int64_t above = others - below > others / 2 ? others - below : others / 2;
-    return page_from_above(db, board, middle, above, limit);
-}
-
-ranking_page ranking_before(sql *db, const char *board, const place *before, size_t limit)
-{
-    ranking_page page = page_from_above(db, board, before, (int64_t)limit, limit);
-    while (page.count > 0 && place_compare(&page.entries[page.count - 1].place, before) >= 0) {
-        page.count--;
-        page.has_more = true;
-    }
-    return page;
-}
-
-#define FIRST_PLACE_OF_TIER(tier)                                       \
-    "(SELECT first_place FROM spans WHERE board = $2 AND tier = " #tier \
-    " AND first_place <= place ORDER BY first_place DESC LIMIT 1)"
-
-/* One statement ranks every entry within its span of tier 1, and that tier is read once for all. */
-ranking_page ranking_among(sql *db, const char *board, const char *players)
-{
-    const char *text =
-        SQL_WITH_LIST(db, ", found AS MATERIALIZED (SELECT item,"
-                          " (SELECT place FROM entries WHERE player = item AND board = $2) AS "
-                          "place FROM list),"
-                          " held AS MATERIALIZED (SELECT item, place AS "
-                          "own, " FIRST_PLACE_OF_TIER(0) " AS near, " FIRST_PLACE_OF_TIER(
-                              1) " AS far FROM found WHERE place IS NOT NULL ORDER BY place)"
-                                 " SELECT item, own, far, (SELECT CAST(sum(entries) AS BIGINT) "
-                                 "FROM spans WHERE board = $2"
-                                 " AND tier = 0 AND first_place >= far AND first_place < near),"
-                                 " (SELECT count(*) FROM entries WHERE board = $2 AND place >= "
-                                 "near AND place < own)"
-                                 " FROM held ORDER BY own");
-    sql_rows rows = SQL(db, text, sql_text(players), sql_text(board));
-    sql_rows tier = SQL(db,
-                        "SELECT first_place, entries FROM spans WHERE board = $1 AND tier = 1"
-                        " ORDER BY first_place",
-                        sql_text(board));
-    ranking_page page = {sql_allocate_items(db, &rows, sizeof *page.entries)};
-    size_t spans_passed = 0;
-    int64_t entries_passed = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        const sql_value *row = sql_row(rows, i);
-        while (spans_passed < tier.count &&
-               memcmp(sql_row(tier, spans_passed)->data, row[2].data, PLACE_SIZE) < 0) {
-            entries_passed += sql_row(tier, spans_passed++)[1].integer;
-        }
-        ranking_entry entry = {row[0].data,
-                               .rank = 1 + entries_passed + row[3].integer + row[4].integer};
-        place_from_cell(&row[1], &entry.place);
-        if (page.count == 0 || page.entries[page.count - 1].rank != entry.rank) {
-            page.entries[page.count++] = entry;
-        }
-    }
-    return page;
-}
-
-text_list ranking_boards_of(sql *db, const char *player, const char *after, int64_t limit)
-{
-    return sql_texts(db, SQL(db,
-                             "SELECT board FROM entries WHERE player = $1 AND board > $2"
-                             " ORDER BY board LIMIT $3",
-                             sql_text(player), sql_text(after), sql_integer(limit)));
 }

@@ -6,7 +6,8 @@
 #include "server/store/sql.h"
 
 enum {
-    PLACE_SIZE = 17
+    PLACE_SIZE = 17,
+    RANKING_TOP_TIER = 3
 };
 
 /* Where a run stands: its value, then its number, as bytes that sort best first. It is one column
@@ -45,9 +46,32 @@ void ranking_create(sql *db, const char *board);
  * must cover the board. */
 void ranking_set(sql *db, const char *board, const char *player, const place *best);
 
-/* As ranking_set, for a caller who knows the player's `old` entry, or NULL if they have none. */
-void ranking_replace(sql *db, const char *board, const char *player, const place *old,
-                     const place *best);
+typedef struct ranking_span {
+    int64_t tier;
+    place first;
+    int64_t entries;
+} ranking_span;
+
+/* What would come of offering a place as a player's entry. */
+typedef struct ranking_offer {
+    const char *board;
+    const char *player;
+    place offered;
+    bool has_old;
+    place old;
+    bool is_better;     /* than their old entry, or they have none */
+    int64_t rank;       /* theirs, once the offer is made */
+    const char *leader; /* if it is better and that rank is 1: who is first until then, or NULL */
+    ranking_span old_path[RANKING_TOP_TIER];
+    ranking_span new_path[RANKING_TOP_TIER];
+} ranking_offer;
+
+/* The quick way to a new entry. ranking_consider only reads, and can be prefetched. ranking_accept
+ * makes the offer the entry if it is better, and as a rule only writes. Nothing else may change the
+ * board in between. */
+ranking_offer ranking_consider(sql *db, const char *board, const char *player,
+                               const place *offered);
+void ranking_accept(sql *db, const ranking_offer *offer);
 
 /* Returns false if the player has no entry. */
 bool ranking_find(sql *db, const char *board, const char *player, place *at);

@@ -66,21 +66,33 @@ static run_list read_runs(sql *db, sql_rows rows)
     return (run_list){runs, rows.count};
 }
 
+/* SQLite has one writer, so the number after the highest that was ever used is free. */
+int64_t runs_take_id(sql *db)
+{
+    const char *text =
+        sql_is_postgres(db)
+            ? "SELECT nextval('runs_id_seq')"
+            : "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'runs'";
+    return sql_number(sql_query(db, text, NULL, 0));
+}
+
 int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on)
 {
-    int64_t id = SQL_NUMBER(
-        db,
-        "INSERT INTO runs (board, series, player, demo_hash, received_at, vouched, ticket,"
-        " ticket_seed, ticket_issued_at, deadline_at, outcome)"
-        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'pending') RETURNING id",
-        sql_text(added->board), sql_text(added->series), sql_text(added->player),
-        sql_text(added->demo_hash), sql_integer(added->received_at_ms), sql_integer(added->vouched),
-        sql_hash(added->has_ticket ? &added->ticket : NULL), sql_integer(added->ticket_seed),
-        sql_integer(added->ticket_issued_at_ms), sql_integer(added->deadline_ms));
+    int64_t id = runs_take_id(db);
+    SQL_DO(db,
+           "INSERT INTO runs (id, board, series, player, demo_hash, received_at, vouched, ticket,"
+           " ticket_seed, ticket_issued_at, deadline_at, outcome)"
+           " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'pending')",
+           sql_integer(id), sql_text(added->board), sql_text(added->series),
+           sql_text(added->player), sql_text(added->demo_hash), sql_integer(added->received_at_ms),
+           sql_integer(added->vouched), sql_hash(added->has_ticket ? &added->ticket : NULL),
+           sql_integer(added->ticket_seed), sql_integer(added->ticket_issued_at_ms),
+           sql_integer(added->deadline_ms));
     for (size_t i = 1; i < on->count; i++) {
-        SQL(db, "INSERT INTO further_boards (run, position, board, player) VALUES ($1, $2, $3, $4)",
-            sql_integer(id), sql_integer((int64_t)i), sql_text(on->boards[i].name),
-            sql_text(added->player));
+        SQL_DO(db,
+               "INSERT INTO further_boards (run, position, board, player) VALUES ($1, $2, $3, $4)",
+               sql_integer(id), sql_integer((int64_t)i), sql_text(on->boards[i].name),
+               sql_text(added->player));
     }
     return id;
 }
@@ -91,52 +103,54 @@ void runs_set_verdict(sql *db, const stored_run *run, const stored_verdict *give
     const run_review *review = given->review;
     sql_value id = sql_integer(run->id);
     sql_value now = sql_integer(sql_now_ms(db));
-    SQL(db,
-        "UPDATE runs SET outcome = $2, verdict = $3, platform = $4, build_stamp = $5,"
-        " inputs_fingerprint = $6, effects_fingerprint = $7, excused = $8, refunded = $9,"
-        " lost_rank = $10, place = $11, unranked_at = $12, beaten_at = $13, first_rank = $14,"
-        " first_best = $15, standing = $16, held_for = $17, note = $18, similar_run = $19,"
-        " similar_thousandths = $20 WHERE id = $1",
-        id, sql_text(given->outcome), sql_text(given->json), sql_text(given->platform),
-        sql_text(given->build_stamp), sql_text(given->fingerprints.inputs),
-        sql_text(given->fingerprints.effects), sql_integer(given->excused_ms),
-        sql_integer(given->refunded), sql_integer(given->lost_rank), sql_place(given->place),
-        given->place || given->lost_rank ? sql_null() : now,
-        given->place && !on[0].first_best ? now : sql_null(), sql_integer(on[0].first_rank),
-        sql_integer(on[0].first_best),
-        sql_text(review->standing == STANDING_RANKED ? NULL : standing_names[review->standing]),
-        sql_integer(review->held_for), sql_text(review->note), sql_integer(review->similar_run),
-        sql_integer(review->similar_thousandths));
+    SQL_DO(db,
+           "UPDATE runs SET outcome = $2, verdict = $3, platform = $4, build_stamp = $5,"
+           " inputs_fingerprint = $6, effects_fingerprint = $7, excused = $8, refunded = $9,"
+           " lost_rank = $10, place = $11, unranked_at = $12, beaten_at = $13, first_rank = $14,"
+           " first_best = $15, standing = $16, held_for = $17, note = $18, similar_run = $19,"
+           " similar_thousandths = $20 WHERE id = $1",
+           id, sql_text(given->outcome), sql_text(given->json), sql_text(given->platform),
+           sql_text(given->build_stamp), sql_text(given->fingerprints.inputs),
+           sql_text(given->fingerprints.effects), sql_integer(given->excused_ms),
+           sql_integer(given->refunded), sql_integer(given->lost_rank), sql_place(given->place),
+           given->place || given->lost_rank ? sql_null() : now,
+           given->place && !on[0].first_best ? now : sql_null(), sql_integer(on[0].first_rank),
+           sql_integer(on[0].first_best),
+           sql_text(review->standing == STANDING_RANKED ? NULL : standing_names[review->standing]),
+           sql_integer(review->held_for), sql_text(review->note), sql_integer(review->similar_run),
+           sql_integer(review->similar_thousandths));
     for (size_t i = 1; i < given->boards->count; i++) {
-        SQL(db,
-            "UPDATE further_boards SET first_rank = $3, first_best = $4"
-            " WHERE run = $1 AND board || '' = $2",
-            id, sql_text(on[i].name), sql_integer(on[i].first_rank), sql_integer(on[i].first_best));
+        SQL_DO(db,
+               "UPDATE further_boards SET first_rank = $3, first_best = $4"
+               " WHERE run = $1 AND board || '' = $2",
+               id, sql_text(on[i].name), sql_integer(on[i].first_rank),
+               sql_integer(on[i].first_best));
     }
     if (run->verdict) {
-        SQL(db, "DELETE FROM snapshots WHERE run = $1", id);
+        SQL_DO(db, "DELETE FROM snapshots WHERE run = $1", id);
     }
 }
 
 void runs_set_fingerprints(sql *db, int64_t id, const run_fingerprints *fingerprints)
 {
-    SQL(db, "UPDATE runs SET inputs_fingerprint = $2, effects_fingerprint = $3 WHERE id = $1",
-        sql_integer(id), sql_text(fingerprints->inputs), sql_text(fingerprints->effects));
+    SQL_DO(db, "UPDATE runs SET inputs_fingerprint = $2, effects_fingerprint = $3 WHERE id = $1",
+           sql_integer(id), sql_text(fingerprints->inputs), sql_text(fingerprints->effects));
 }
 
 void runs_set_review(sql *db, int64_t id, const run_review *review)
 {
-    SQL(db, "UPDATE runs SET note = $2, similar_run = $3, similar_thousandths = $4 WHERE id = $1",
-        sql_integer(id), sql_text(review->note), sql_integer(review->similar_run),
-        sql_integer(review->similar_thousandths));
+    SQL_DO(db,
+           "UPDATE runs SET note = $2, similar_run = $3, similar_thousandths = $4 WHERE id = $1",
+           sql_integer(id), sql_text(review->note), sql_integer(review->similar_run),
+           sql_integer(review->similar_thousandths));
 }
 
 void runs_reopen(sql *db, int64_t id)
 {
-    SQL(db,
-        "UPDATE runs SET outcome = 'pending', verdict = NULL, unranked_at = NULL, refunded = 0"
-        " WHERE id = $1",
-        sql_integer(id));
+    SQL_DO(db,
+           "UPDATE runs SET outcome = 'pending', verdict = NULL, unranked_at = NULL, refunded = 0"
+           " WHERE id = $1",
+           sql_integer(id));
 }
 
 void runs_delete(sql *db, int64_t id)
@@ -147,7 +161,7 @@ void runs_delete(sql *db, int64_t id)
         "DELETE FROM snapshots WHERE run = $1",
     };
     for (size_t i = 0; i < sizeof deletions / sizeof *deletions; i++) {
-        SQL(db, deletions[i], sql_integer(id));
+        SQL_DO(db, deletions[i], sql_integer(id));
     }
     sketches_forget(db, id);
 }
@@ -256,19 +270,21 @@ run_list runs_with_demo(sql *db, const char *board_name, const char *player, con
                              sql_text(demo_hash), sql_text(board_name), sql_text(player)));
 }
 
-#define RIVAL_RUNS SELECT_RUNS " WHERE place IS NOT NULL AND player <> $1"
+#define RIVAL_RUNS(condition)                                                                \
+    "SELECT * FROM (" SELECT_RUNS " WHERE place IS NOT NULL AND player <> $1 AND " condition \
+    " LIMIT $5) AS rivals UNION "
 
-run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints)
+run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
+                    int64_t limit)
 {
     return read_runs(
-        db,
-        SQL(db,
-            RIVAL_RUNS
-            " AND inputs_fingerprint = $2 AND inputs_fingerprint <> '' UNION " RIVAL_RUNS
-            " AND effects_fingerprint = $3 AND effects_fingerprint <> '' UNION " RIVAL_RUNS
-            " AND fingerprint = $4 UNION " SELECT_RUNS " WHERE player = $1 AND standing = 'hidden'",
-            sql_text(run->player), sql_text(fingerprints->inputs), sql_text(fingerprints->effects),
-            sql_text(fingerprints->old)));
+        db, SQL(db,
+                RIVAL_RUNS("inputs_fingerprint = $2 AND inputs_fingerprint <> ''")
+                    RIVAL_RUNS("effects_fingerprint = $3 AND effects_fingerprint <> ''")
+                        RIVAL_RUNS("fingerprint = $4") SELECT_RUNS
+                " WHERE player = $1 AND standing = 'hidden'",
+                sql_text(run->player), sql_text(fingerprints->inputs),
+                sql_text(fingerprints->effects), sql_text(fingerprints->old), sql_integer(limit)));
 }
 
 int64_t runs_next_to_fingerprint(sql *db, int64_t after)

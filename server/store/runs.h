@@ -112,6 +112,9 @@ typedef struct stored_verdict {
     const run_review *review;
 } stored_verdict;
 
+/* The id for a new run. runs_insert calls it; others only to prefetch. */
+int64_t runs_take_id(sql *db);
+
 /* Stores a pending run, from the members of `added` before `outcome`, and returns its id. */
 int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on);
 
@@ -137,9 +140,10 @@ run_list runs_list(sql *db, const run_filter *filter, int64_t after, int64_t lim
 /* Every time that the player sent this demo to the board, oldest first. */
 run_list runs_with_demo(sql *db, const char *board_name, const char *player, const char *demo_hash);
 
-/* The runs with places that share a fingerprint: other players' on any board, and, whatever their
- * fingerprints, the hidden ones of this run's player. */
-run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints);
+/* The runs with places that share a fingerprint: up to `limit` of other players' for each, on any
+ * board, and, whatever their fingerprints, the hidden ones of this run's player. */
+run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
+                    int64_t limit);
 
 /* The first run after `after` that ranks and has only its old fingerprint, or 0. */
 int64_t runs_next_to_fingerprint(sql *db, int64_t after);

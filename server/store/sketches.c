@@ -11,7 +11,8 @@ enum {
     SOUGHT_HASHES = 15
 };
 
-/* Runs a statement whose parameters are the run and then its first `count` keys. */
+/* Runs a statement whose parameters are the run and then its first `count` keys. Those over the
+ * indexed keys write, and give no rows. */
 static sql_rows query_by_keys(sql *db, const char *text, uint32_t scope,
                               const stored_sketch *sketch, size_t count)
 {
@@ -21,14 +22,18 @@ static sql_rows query_by_keys(sql *db, const char *text, uint32_t scope,
         memcpy(&hash, sketch->hashes.data + index * sizeof hash, sizeof hash);
         values[1 + index] = sql_integer((int64_t)((uint64_t)scope << 32 | le32toh(hash)));
     }
+    if (count == INDEXED_HASHES) {
+        sql_do(db, text, values, 1 + count);
+        return (sql_rows){0};
+    }
     return sql_query(db, text, values, 1 + count);
 }
 
 void sketches_add(sql *db, uint32_t scope, const stored_sketch *added)
 {
-    SQL(db, "INSERT INTO sketches VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-        sql_integer(added->run), sql_integer(scope), sql_text(added->player),
-        sql_blob(added->hashes.data, added->hashes.size));
+    SQL_DO(db, "INSERT INTO sketches VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+           sql_integer(added->run), sql_integer(scope), sql_text(added->player),
+           sql_blob(added->hashes.data, added->hashes.size));
     query_by_keys(db,
                   "INSERT INTO sketch_index SELECT column1, CAST($1 AS BIGINT)"
                   " FROM (VALUES (CAST($2 AS BIGINT)), ($3),"

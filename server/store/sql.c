@@ -99,14 +99,25 @@ text_list sql_texts(sql *db, sql_rows rows)
     return (text_list){texts, rows.count};
 }
 
-int64_t sql_now_ms(const sql *db)
+static void await_clock(sql *db)
 {
-    return db->now_ms;
+    if (db->awaits_clock && !db->failed) {
+        db->driver->receive(db);
+    }
 }
 
-int64_t sql_moment_ago(const sql *db, int64_t waited_ms)
+int64_t sql_now_ms(sql *db)
 {
-    return db->asked_ms + (int64_t)((uv_hrtime() - db->asked_ns) / NS_PER_MS) - waited_ms;
+    await_clock(db);
+    return db->now_ms + db->clock_offset_ms;
+}
+
+int64_t sql_moment_ago(sql *db, int64_t waited_ms)
+{
+    uint64_t asking_ns = uv_hrtime();
+    await_clock(db);
+    int64_t since_asked_ms = (int64_t)(asking_ns - db->asked_ns) / NS_PER_MS;
+    return db->asked_ms + db->clock_offset_ms + since_asked_ms - waited_ms;
 }
 
 bool sql_is_postgres(const sql *db)
@@ -170,43 +181,6 @@ sql_value sql_copy_cell(sql *db, sql_type type, const void *data, size_t size)
     return (sql_value){.type = type, .data = copy, .size = size};
 }
 
-static sql_statement *find_statement(sql *db, const char *text)
-{
-    for (sql_statement *known = db->statements; known; known = known->next) {
-        if (strcmp(known->text, text) == 0) {
-            return known;
-        }
-    }
-    sql_statement *statement = malloc(sizeof *statement);
-    char *copy = strdup(text);
-    if (!statement || !copy) {
-        free(statement);
-        free(copy);
-        sql_fail(db, "out of memory");
-        return NULL;
-    }
-    *statement = (sql_statement){
-        .text = copy,
-        .number = db->statements ? db->statements->number + 1 : 1,
-        .next = db->statements,
-    };
-    db->statements = statement;
-    return statement;
-}
-
-sql_rows sql_query(sql *db, const char *text, const sql_value *values, size_t count)
-{
-    if (count > SQL_MAX_PARAMETERS) {
-        sql_fail(db, "a statement has %zu parameters", count);
-    }
-    sql_statement *statement = db->failed ? NULL : find_statement(db, text);
-    if (!statement) {
-        return (sql_rows){0};
-    }
-    sql_rows rows = db->driver->query(db, statement, values, count);
-    return db->failed ? (sql_rows){0} : rows;
-}
-
 void sql_script(sql *db, const char *text)
 {
     if (!db->failed) {
@@ -223,6 +197,8 @@ void sql_reset(sql *db)
     }
     db->failed = false;
     db->is_patient = false;
+    db->is_committed = false;
+    db->prefetched = NULL;
 }
 
 void sql_disconnect(sql *db)
@@ -231,6 +207,9 @@ void sql_disconnect(sql *db)
         db->driver->disconnect(db);
         db->handle = NULL;
     }
+    db->awaited_count = 0;
+    db->is_flushed = false;
+    db->awaits_clock = false;
     while (db->statements) {
         sql_statement *statement = db->statements;
         db->statements = statement->next;

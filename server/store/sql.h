@@ -64,6 +64,29 @@ sql_rows sql_query(sql *db, const char *text, const sql_value *values, size_t co
 
 int64_t sql_number(sql_rows rows);
 
+/* Runs a statement that gives no rows. PostgreSQL gets it together with the next one whose rows are
+ * needed, or with the commit, so it costs no round trip. */
+void sql_do(sql *db, const char *text, const sql_value *values, size_t count);
+#define SQL_DO(db, text, ...) sql_do(db, text, SQL_VALUES(__VA_ARGS__))
+
+/* Saves round trips to PostgreSQL, and changes no result:
+ *
+ *     if (sql_begin_prefetch(db)) {
+ *         ... call the functions that are about to be called in earnest ...
+ *         sql_end_prefetch(db);
+ *     }
+ *
+ * In between, queries give no rows and sql_do does nothing. The queries go to the database
+ * together, and each answers the same query once, unless a table that it names is written first.
+ * They must only read. On SQLite there is nothing to save, and sql_begin_prefetch returns false. */
+bool sql_begin_prefetch(sql *db);
+void sql_end_prefetch(sql *db);
+
+/* Commits with the round trip that ends the prefetch, in its place. Nothing may be written after.
+ */
+void sql_end_prefetch_and_commit(sql *db);
+bool sql_is_prefetching(const sql *db);
+
 /* A statement that can read `list (position, item)`: the items, as text, of the JSON array that is
  * its first parameter. `rest` begins with further tables of its WITH clause, or with its SELECT. */
 #define SQL_WITH_LIST(db, rest)                                                      \
@@ -96,10 +119,10 @@ void sql_script(sql *db, const char *text);
 
 /* When the transaction began, in milliseconds since 1970, by the database's clock: replicas need
  * not agree on the time. */
-int64_t sql_now_ms(const sql *db);
+int64_t sql_now_ms(sql *db);
 
 /* What that clock read `waited_ms` ago, however long the transaction took to begin. */
-int64_t sql_moment_ago(const sql *db, int64_t waited_ms);
+int64_t sql_moment_ago(sql *db, int64_t waited_ms);
 
 /* Lets the transaction's statements take as long as they need, for work on a whole board. */
 void sql_be_patient(sql *db);

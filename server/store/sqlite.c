@@ -87,7 +87,9 @@ static void sqlite_begin(sql *db, const char *scope)
 {
     (void)scope;
     /* A deferred transaction that goes on to write can fail at once, without waiting its turn. */
-    sql_query(db, db->access == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL, 0);
+    if (sqlite3_get_autocommit(db->handle)) {
+        sql_query(db, db->access == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL, 0);
+    }
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     db->now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;

@@ -9,12 +9,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_IN_GROUP = 32
+};
+
+/* A writer that has done its work, and waits for another's commit to take it to disk. */
+typedef struct group_member {
+    bool is_done;
+    bool worked;
+    reason *why;
+    struct group_member *next;
+} group_member;
+
 struct store {
     const sql_driver *driver;
     char *location;
     pthread_mutex_t idle_lock;
-    sql *idle;               /* the pool grows to the number of threads that use it at once */
-    pthread_mutex_t writing; /* SQLite's own writers wait by sleeping, and so take turns unfairly */
+    sql *idle; /* the pool grows to the number of threads that use it at once */
+
+    /* Where the database has one writer at a time, they take turns on one connection, whose cache
+     * so stays warm. While more are waiting, each leaves the transaction open, and the last commits
+     * for all: one sync serves the group, and one failure fails it. */
+    pthread_mutex_t writing;
+    sql *writer;
+    atomic_int writers_waiting;
+    group_member *group;
+    int group_size;
+    pthread_cond_t committed;
+
     atomic_bool write_failed;
     atomic_bool needs_scrub;
     int64_t clock_offset_ms;
@@ -48,7 +70,7 @@ static void connect_to(sql *db, bool create)
 }
 
 /* Closing is the rollback that works whatever state a failure has left the connection in. */
-static bool give_back(sql *db, reason *why)
+static bool clean_up(sql *db, reason *why)
 {
     bool worked = !db->failed;
     if (!worked) {
@@ -57,9 +79,17 @@ static bool give_back(sql *db, reason *why)
             sql_disconnect(db);
         }
     }
+    if (db->store) {
+        sql_reset(db);
+    }
+    return worked;
+}
+
+static bool give_back(sql *db, reason *why)
+{
+    bool worked = clean_up(db, why);
     store *to = db->store;
     if (to) {
-        sql_reset(db);
         pthread_mutex_lock(&to->idle_lock);
         db->next_idle = to->idle;
         to->idle = db;
@@ -68,16 +98,29 @@ static bool give_back(sql *db, reason *why)
     return worked;
 }
 
-static sql *begin_or_reconnect(store *in, sql_access access, const char *scope)
+static sql *take_writer(store *in)
 {
-    sql *db = take_connection(in);
+    in->writers_waiting++;
+    pthread_mutex_lock(&in->writing);
+    in->writers_waiting--;
+    if (!in->writer) {
+        in->writer = take_connection(in);
+    }
+    sql *db = in->writer;
+    if (!db) {
+        pthread_mutex_unlock(&in->writing);
+    }
+    return db;
+}
+
+static sql *begin(store *in, sql_access access, const char *scope)
+{
+    sql *db = access == SQL_WRITE && in->driver->one_writer ? take_writer(in) : take_connection(in);
     if (!db) {
         return &no_connection;
     }
     db->access = access;
-    if (access == SQL_WRITE && in->driver->one_writer) {
-        pthread_mutex_lock(&in->writing);
-    }
+    db->clock_offset_ms = in->clock_offset_ms;
     if (db->handle) {
         db->driver->begin(db, scope);
         if (!db->failed || in->driver->recover) {
@@ -94,18 +137,10 @@ static sql *begin_or_reconnect(store *in, sql_access access, const char *scope)
     return db;
 }
 
-static sql *begin(store *in, sql_access access, const char *scope)
-{
-    sql *db = begin_or_reconnect(in, access, scope);
-    db->now_ms += in->clock_offset_ms;
-    db->asked_ms += in->clock_offset_ms;
-    return db;
-}
-
 bool store_set_clock(store *in, int64_t now_ms, reason *why)
 {
     sql *db = begin(in, SQL_READ, NULL);
-    in->clock_offset_ms += now_ms - db->now_ms;
+    in->clock_offset_ms += now_ms - sql_now_ms(db);
     return store_end(db, why);
 }
 
@@ -119,17 +154,59 @@ sql *store_write(store *to, const char *scope)
     return begin(to, SQL_WRITE, scope);
 }
 
+/* With the lock on writing held. */
+static bool commit_group(store *in, reason *why)
+{
+    sql_do(in->writer, "COMMIT", NULL, 0);
+    bool worked = clean_up(in->writer, why);
+    for (group_member *member = in->group; member; member = member->next) {
+        member->is_done = true;
+        member->worked = worked;
+        if (!worked) {
+            *member->why = *why;
+        }
+    }
+    in->group = NULL;
+    in->group_size = 0;
+    in->write_failed = !worked;
+    pthread_cond_broadcast(&in->committed);
+    return worked;
+}
+
+static bool end_in_group(store *in, reason *why)
+{
+    group_member own = {.why = why, .next = in->group};
+    if (in->writer->failed || in->writers_waiting == 0 || in->group_size == MOST_IN_GROUP) {
+        own.worked = commit_group(in, why);
+    } else {
+        sql_reset(in->writer);
+        in->group = &own;
+        in->group_size++;
+        while (!own.is_done) {
+            pthread_cond_wait(&in->committed, &in->writing);
+        }
+    }
+    pthread_mutex_unlock(&in->writing);
+    return own.worked; /* NOLINT(clang-analyzer-core.StackAddressEscape): the commit unlinked it */
+}
+
 bool store_end(sql *db, reason *why)
 {
-    sql_query(db, "COMMIT", NULL, 0);
     store *in = db->store;
     bool wrote = in && db->access == SQL_WRITE;
+    if (wrote && in->driver->one_writer) {
+        return end_in_group(in, why);
+    }
+    if (!db->is_committed) {
+        sql_do(db, "COMMIT", NULL, 0);
+    }
+    /* A reader has no need to wait for its commit. */
+    if (!db->failed && db->driver->send) {
+        (wrote ? db->driver->receive : db->driver->leave)(db);
+    }
     bool worked = give_back(db, why);
     if (wrote) {
         in->write_failed = !worked;
-        if (in->driver->one_writer) {
-            pthread_mutex_unlock(&in->writing);
-        }
     }
     return worked;
 }
@@ -142,7 +219,7 @@ bool store_is_ready(store *to, reason *why)
         return store_end(db, why);
     }
     sql *db = store_write(to, "probes");
-    SQL(db, "UPDATE counters SET value = value + 1 WHERE name = $1", sql_text("probes"));
+    SQL_DO(db, "UPDATE counters SET value = value + 1 WHERE name = $1", sql_text("probes"));
     return store_end(db, why);
 }
 
@@ -157,6 +234,9 @@ static bool maintain(store *in, void (*work)(sql *db), reason *why)
         return refuse_out_of_memory(why);
     }
     pthread_mutex_lock(&in->writing);
+    if (in->group) {
+        commit_group(in, why);
+    }
     if (!db->handle) {
         connect_to(db, false);
     }
@@ -234,6 +314,7 @@ static store *connect_store(const char *location, bool create, reason *why)
     opened->driver = is_postgres(location) ? &postgres_driver : &sqlite_driver;
     pthread_mutex_init(&opened->idle_lock, NULL);
     pthread_mutex_init(&opened->writing, NULL);
+    pthread_cond_init(&opened->committed, NULL);
     if (!connect_first(opened, create, why)) {
         store_close(opened);
         return NULL;
@@ -285,6 +366,10 @@ void store_close(store *from)
     if (!from) {
         return;
     }
+    reason none;
+    if (from->writer) {
+        give_back(from->writer, &none);
+    }
     while (from->idle) {
         sql *db = from->idle;
         from->idle = db->next_idle;
@@ -293,6 +378,7 @@ void store_close(store *from)
     }
     pthread_mutex_destroy(&from->idle_lock);
     pthread_mutex_destroy(&from->writing);
+    pthread_cond_destroy(&from->committed);
     free(from->location);
     free(from);
 }

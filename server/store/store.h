@@ -29,7 +29,8 @@ void store_close(store *from);
 sql *store_read(store *from);
 
 /* Begins a transaction that writes. On every replica, it waits for those with the same `scope`,
- * such as a board's name; STORE_EVERYTHING waits for all others, and they for it. */
+ * such as a board's name; STORE_EVERYTHING waits for all others, and they for it. The wait may come
+ * with its first query or look at the clock. */
 sql *store_write(store *to, const char *scope);
 
 #define STORE_EVERYTHING NULL

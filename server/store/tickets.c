@@ -8,10 +8,10 @@
 
 void tickets_insert(sql *db, const ticket *issued)
 {
-    SQL(db, "INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, $6, 0, $7)", sql_hash(&issued->hash),
-        sql_text(issued->board), sql_text(issued->player), sql_integer(issued->seed),
-        sql_integer(issued->issued_at_ms), sql_integer(issued->expires_at_ms),
-        sql_integer(issued->vouched));
+    SQL_DO(db, "INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, $6, 0, $7)",
+           sql_hash(&issued->hash), sql_text(issued->board), sql_text(issued->player),
+           sql_integer(issued->seed), sql_integer(issued->issued_at_ms),
+           sql_integer(issued->expires_at_ms), sql_integer(issued->vouched));
 }
 
 bool tickets_find(sql *db, const secret_hash *hash, ticket *out)
@@ -38,16 +38,16 @@ bool tickets_find(sql *db, const secret_hash *hash, ticket *out)
 
 void tickets_set_state(sql *db, const secret_hash *hash, ticket_state state)
 {
-    SQL(db, "UPDATE tickets SET spent = $2 WHERE hash = $1", sql_hash(hash), sql_integer(state));
+    SQL_DO(db, "UPDATE tickets SET spent = $2 WHERE hash = $1", sql_hash(hash), sql_integer(state));
 }
 
 void tickets_outlive_close(sql *db, const char *board_name, int64_t closes_at_ms,
                            int64_t lifetime_ms)
 {
-    SQL(db,
-        "UPDATE tickets SET expires_at = issued_at + $3 WHERE spent = 0 AND expires_at = $2 AND "
-        "board = $1",
-        sql_text(board_name), sql_integer(closes_at_ms), sql_integer(lifetime_ms));
+    SQL_DO(db,
+           "UPDATE tickets SET expires_at = issued_at + $3 WHERE spent = 0 AND expires_at = $2 AND "
+           "board = $1",
+           sql_text(board_name), sql_integer(closes_at_ms), sql_integer(lifetime_ms));
 }
 
 bool tickets_any_expired(sql *db, int64_t before_ms)
@@ -62,7 +62,7 @@ void tickets_delete_expired(sql *db, int64_t before_ms, int64_t limit)
         const sql_value *hash = sql_row(expired, i);
         if (SQL_ROW(db, "DELETE FROM tickets WHERE hash = $1 AND spent + 0 = 0 RETURNING 1",
                     *hash)) {
-            SQL(db, "DELETE FROM outages WHERE ticket = $1", *hash);
+            SQL_DO(db, "DELETE FROM outages WHERE ticket = $1", *hash);
         }
     }
 }
@@ -78,16 +78,16 @@ bool attempts_take(sql *db, const char *board_name, const char *player, int64_t 
 
 void attempts_give_back(sql *db, const char *board_name, const char *player)
 {
-    SQL(db, "UPDATE attempts SET used = used - 1 WHERE player = $1 AND board = $2 AND used > 0",
-        sql_text(player), sql_text(board_name));
+    SQL_DO(db, "UPDATE attempts SET used = used - 1 WHERE player = $1 AND board = $2 AND used > 0",
+           sql_text(player), sql_text(board_name));
 }
 
 void attempts_clear(sql *db, const char *board_name)
 {
-    SQL(db, "DELETE FROM attempts WHERE board = $1", sql_text(board_name));
+    SQL_DO(db, "DELETE FROM attempts WHERE board = $1", sql_text(board_name));
 }
 
 void attempts_delete(sql *db, const char *player)
 {
-    SQL(db, "DELETE FROM attempts WHERE player = $1", sql_text(player));
+    SQL_DO(db, "DELETE FROM attempts WHERE player = $1", sql_text(player));
 }

@@ -140,11 +140,13 @@ static void format_location(int64_t run, char location[RUN_LOCATION_SIZE])
     snprintf(location, RUN_LOCATION_SIZE, "/v1/runs/%" PRId64, run);
 }
 
-static void add_location(exchange *call, int64_t run)
+void answer_locate(exchange *call, int64_t run)
 {
-    char location[RUN_LOCATION_SIZE];
-    format_location(run, location);
-    http_add_header(call->request, "Location", location);
+    if (call->status == STATUS_CREATED || call->status == STATUS_ACCEPTED) {
+        char location[RUN_LOCATION_SIZE];
+        format_location(run, location);
+        http_add_header(call->request, "Location", location);
+    }
 }
 
 void answer_write_pending(buffer *json, int64_t run, char location[RUN_LOCATION_SIZE])
@@ -162,7 +164,6 @@ void answer_pending(exchange *call, int64_t run)
     call->status = STATUS_ACCEPTED;
     buffer_clear(&call->answer);
     answer_write_pending(&call->answer, run, location);
-    add_location(call, run);
 }
 
 /* REASON_NONE unless the run was refused. */
@@ -201,9 +202,6 @@ void answer_submission(exchange *call, int64_t id, bool is_repeat)
     json_end_object(&call->answer);
     if (is_repeat && (why.code == REASON_NONE || !reason_is_error(why.code))) {
         call->status = STATUS_OK;
-    }
-    if (call->status == STATUS_CREATED) {
-        add_location(call, id);
     }
 }
 

@@ -28,6 +28,9 @@ void answer_submission(exchange *call, int64_t id, bool is_repeat);
 void answer_pending(exchange *call, int64_t run);
 void answer_write_pending(buffer *json, int64_t run, char location[RUN_LOCATION_SIZE]);
 
+/* Adds Location to either of those answers, if its status calls for one. */
+void answer_locate(exchange *call, int64_t run);
+
 /* Loads the run in the path. Returns false once it has refused the request. */
 bool answer_find_run(exchange *call, stored_run *run);
 

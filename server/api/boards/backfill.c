@@ -53,8 +53,8 @@ static bool store_fingerprints(backfill *work, const old_run *old, const verdict
         moderation_note_similar(db, &old->settings, &run, replayed, &run.review);
         runs_set_review(db, run.id, &run.review);
         if (!old->settings.allow_duplicates) {
-            copy_findings found =
-                copies_find(db, &run, &fingerprints, buffer_bytes(&replayed->result.json));
+            copy_findings found = copies_find(db, &old->settings, &run, &fingerprints,
+                                              buffer_bytes(&replayed->result.json));
             copies_refuse_later(db, &run, &found);
         }
     }

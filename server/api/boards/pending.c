@@ -6,6 +6,8 @@
 #include "server/api/boards/answers.h"
 #include "server/boards/moderation.h"
 #include "server/boards/rules.h"
+#include "server/boards/series.h"
+#include "server/boards/signing.h"
 #include "server/store/leases.h"
 #include "server/support/log.h"
 #include "server/verify/verifier.h"
@@ -22,14 +24,16 @@
 enum {
     MOST_RUNNER_FAILURES = 3,
     MOST_TAKEOVERS = 50, /* then it is presumably this run that ends replicas */
-    TAKEOVERS_AT_ONCE = 256
+    TAKEOVERS_AT_ONCE = 256,
+    MOST_OF_ONE_PLAYER = 8 /* pending runs, before their wait is not excused */
 };
 
 typedef struct job {
     pending_runs *pending;
     int64_t run;
-    char scope[BOARD_NAME_SIZE];
-    char game[DEMO_NAME_SIZE];
+    board settings; /* as they were when the job began */
+    char player[PLAYER_NAME_SIZE];
+    stored_run stored; /* enough of it to prefetch by; its id is 0 after a takeover */
     bool vouched;
     uint64_t share;
     http_request *request; /* NULL after a takeover */
@@ -58,8 +62,7 @@ static job *job_create(pending_runs *pending, int64_t run, const board *settings
     }
     created->pending = pending;
     created->run = run;
-    board_scope(settings, created->scope);
-    snprintf(created->game, sizeof created->game, "%s", settings->game);
+    created->settings = *settings;
     pthread_mutex_lock(&pending->lock);
     created->next = pending->jobs;
     created->link = &pending->jobs;
@@ -97,7 +100,8 @@ static void queue_replay(job *queued)
 {
     work_queue *queue = queue_for(queued->pending->service, queued->vouched);
     size_t size = queued->request ? http_body(queued->request).size : 0;
-    queued->step = (work_job){replay, queued, work_name(queued->game), queued->share, size};
+    queued->step =
+        (work_job){replay, queued, work_name(queued->settings.game), queued->share, size};
     if (!work_queue_submit(queue, &queued->step, WORK_HIGH)) {
         work_queue_submit(queue, &queued->step, WORK_ACCEPTED);
     }
@@ -117,15 +121,35 @@ static bool deserves_another_try(sql *db, const job *failed)
     return failures > 0 && failures < MOST_RUNNER_FAILURES;
 }
 
+static run_boards boards_of(sql *db, const job *done)
+{
+    const stored_run *run = &done->stored;
+    return series_boards_of_run(db, &done->settings,
+                                run->has_ticket ? run->ticket_issued_at_ms : run->received_at_ms,
+                                false);
+}
+
+static void prefetch_decision(sql *db, const job *done)
+{
+    if (done->stored.id != 0 && sql_begin_prefetch(db)) {
+        run_boards on = boards_of(db, done);
+        runs_find(db, done->run, &(stored_run){0});
+        board_load(db, done->settings.name, &(board){0});
+        rules_prefetch(db, &done->settings, &done->stored, &on, &done->replayed);
+        sql_end_prefetch(db);
+    }
+}
+
 /* Returns false if the run was removed, or another replica was first. */
 static bool decide(sql *db, job *done)
 {
     stored_run run;
     board settings;
-    if (!leases_delete(db, done->run) || !runs_find(db, done->run, &run) ||
-        !board_load(db, run.board, &settings)) {
+    prefetch_decision(db, done);
+    if (!runs_find(db, done->run, &run) || run.verdict || !board_load(db, run.board, &settings)) {
         return false;
     }
+    leases_delete(db, run.id);
     buffer json = {0};
     copy_findings copies;
     decision decided = rules_apply(db, &settings, &run, &done->replayed, &json, &copies);
@@ -141,17 +165,52 @@ static bool decide(sql *db, job *done)
     return true;
 }
 
-/* The run is on disk, so if the store fails now the true answer is still "pending". */
-static void answer(const job *done, bool is_settled)
+/* In the transaction that decides the run. PostgreSQL is asked together with the commit. */
+static void draft_answer(sql *db, const job *done, exchange *call)
 {
-    exchange call = exchange_begin(done->request);
-    if (is_settled) {
-        exchange_read(&call);
-        answer_submission(&call, done->run, false);
-    } else {
-        answer_pending(&call, done->run);
+    if (sql_begin_prefetch(db)) {
+        run_boards on = boards_of(db, done);
+        runs_find(db, done->run, &(stored_run){0});
+        runs_boards(db, &done->stored);
+        ranking_find(db, done->settings.name, done->player, &(place){{0}});
+        for (size_t i = 0; done->stored.series && i < on.count; i++) {
+            ranking_find(db, on.boards[i].name, done->player, &(place){{0}});
+        }
+        signing_current_key(db);
+        sql_end_prefetch_and_commit(db);
     }
-    exchange_end(&call);
+    call->db = db;
+    answer_submission(call, done->run, false);
+    call->db = NULL;
+}
+
+typedef enum settlement {
+    STILL_PENDING,
+    REPLAY_AGAIN,
+    SETTLED
+} settlement;
+
+/* `call` is NULL after a takeover. */
+static settlement store_verdict(job *done, exchange *call)
+{
+    api_service *service = done->pending->service;
+    char scope[BOARD_NAME_SIZE];
+    board_scope(&done->settings, scope);
+    sql *db = store_write(service->store, scope);
+    bool try_again = is_runner_failure(&done->replayed) && deserves_another_try(db, done);
+    bool was_decided_here = !try_again && decide(db, done);
+    if (call && !try_again) {
+        draft_answer(db, done, call);
+    }
+    reason why;
+    if (!store_end(db, &why)) {
+        log_message(LOG_WARNING, "run %" PRId64 " stays pending: %s", done->run, why.message);
+        return STILL_PENDING;
+    }
+    if (was_decided_here) {
+        service_count_verdict(service, &done->replayed);
+    }
+    return try_again ? REPLAY_AGAIN : SETTLED;
 }
 
 static void fetch_more_if_idle(pending_runs *pending, bool vouched)
@@ -169,27 +228,22 @@ static void fetch_more_if_idle(pending_runs *pending, bool vouched)
 static void settle(void *data)
 {
     job *done = data;
-    api_service *service = done->pending->service;
+    exchange call = done->request ? exchange_begin(done->request) : (exchange){0};
     bool was_put_off = done->replayed.kind == VERDICT_ERROR && !done->given_up &&
                        done->replayed.reason.code == REASON_BUSY;
-    bool is_settled = false;
-    if (!was_put_off) {
-        sql *db = store_write(service->store, done->scope);
-        bool try_again = is_runner_failure(&done->replayed) && deserves_another_try(db, done);
-        bool was_decided_here = !try_again && decide(db, done);
-        reason why;
-        is_settled = store_end(db, &why);
-        if (!is_settled) {
-            log_message(LOG_WARNING, "run %" PRId64 " stays pending: %s", done->run, why.message);
-        } else if (try_again) {
-            queue_replay(done);
-            return;
-        } else if (was_decided_here) {
-            service_count_verdict(service, &done->replayed);
-        }
+    settlement outcome =
+        was_put_off ? STILL_PENDING : store_verdict(done, done->request ? &call : NULL);
+    if (outcome == REPLAY_AGAIN) {
+        queue_replay(done);
+        return;
+    }
+    /* The run is on disk, so if the store fails now the true answer is still "pending". */
+    if (done->request && outcome == STILL_PENDING) {
+        answer_pending(&call, done->run);
     }
     if (done->request) {
-        answer(done, is_settled);
+        answer_locate(&call, done->run);
+        exchange_end(&call);
     }
     pending_runs *pending = done->pending;
     bool vouched = done->vouched;
@@ -202,6 +256,10 @@ static bool load_upload(const job *taken, buffer *upload, reason *why)
     sql *db = store_read(taken->pending->service->store);
     bytes stored = demos_find(db, taken->run);
     buffer_append(upload, stored.data ? stored.data : "", stored.size);
+    /* A run that was taken over in the commit that stores it may not be there yet. */
+    if (!stored.data) {
+        sql_fail(db, "the run has no demo");
+    }
     return store_end(db, why) && (!upload->failed || refuse_out_of_memory(why));
 }
 
@@ -210,7 +268,7 @@ static void replay(void *data)
     job *current = data;
     api_service *service = current->pending->service;
     verify_options options = {
-        .game = current->game, .fingerprints = true, .background = !current->vouched};
+        .game = current->settings.game, .fingerprints = true, .background = !current->vouched};
     verdict *replayed = &current->replayed;
     verdict_free(replayed);
     *replayed = (verdict){0};
@@ -235,6 +293,19 @@ bool pending_can_start(const exchange *call, const submission *sent)
     return work_queue_would_take(queue_for(call->service, sent->vouched), &trial, WORK_HIGH);
 }
 
+static int64_t most_pending(const exchange *call, const submission *sent)
+{
+    int64_t most = call->service->settings.max_pending;
+    return sent->vouched ? most : (most + 1) / 2;
+}
+
+bool pending_is_filled_by(const exchange *call, const submission *sent)
+{
+    run_filter own = {.player = sent->player, .outcome = "pending"};
+    int64_t count = (int64_t)runs_list(call->db, &own, 0, MOST_OF_ONE_PLAYER).count;
+    return count == MOST_OF_ONE_PLAYER || 2 * count >= most_pending(call, sent);
+}
+
 bool pending_has_room(const exchange *call, const submission *sent, reason *why)
 {
     const api_service *service = call->service;
@@ -242,8 +313,7 @@ bool pending_has_room(const exchange *call, const submission *sent, reason *why)
         work_queue_waiting(queue_for(service, sent->vouched)) == 0) {
         return true; /* nothing waits here, so there is no need to count */
     }
-    int64_t most = service->settings.max_pending;
-    return leases_count(call->db) < (sent->vouched ? most : (most + 1) / 2) ||
+    return leases_count(call->db) < most_pending(call, sent) ||
            refuse(why, REASON_BUSY, "too many runs are waiting; send this one again");
 }
 
@@ -252,19 +322,31 @@ void pending_start(exchange *call, const submission *sent, int64_t run)
     job *started = job_create(call->service->pending, run, &sent->board);
     if (!started) {
         answer_pending(call, run);
+        answer_locate(call, run);
         return;
     }
     char location[RUN_LOCATION_SIZE];
     answer_write_pending(&call->answer, run, location);
     http_set_fallback(call->request, (int)call->service->settings.answer_wait_ms, STATUS_ACCEPTED,
                       location, &call->answer);
+    snprintf(started->player, sizeof started->player, "%s", sent->player);
+    started->stored = (stored_run){
+        .id = run,
+        .board = started->settings.name,
+        .series = started->settings.series[0] ? started->settings.series : NULL,
+        .player = started->player,
+        .received_at_ms = sent->arrived_ms,
+        .has_ticket = sent->ticket_text != NULL,
+        .ticket = sent->ticket.hash,
+        .ticket_issued_at_ms = sent->ticket.issued_at_ms,
+    };
     started->vouched = sent->vouched;
     started->share = call->caller->share;
     started->request = exchange_keep(call);
     queue_replay(started);
 }
 
-static int64_t lease_end(const pending_runs *pending, const sql *db)
+static int64_t lease_end(const pending_runs *pending, sql *db)
 {
     return sql_now_ms(db) + pending->service->settings.lease_ms;
 }

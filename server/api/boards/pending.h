@@ -21,6 +21,9 @@ bool pending_can_start(const exchange *call, const submission *sent);
 /* Whether the store may hold one more such run. Refuses with `busy`. */
 bool pending_has_room(const exchange *call, const submission *sent, reason *why);
 
+/* Whether so many of the pending runs are this player's that a wait is of their own making. */
+bool pending_is_filled_by(const exchange *call, const submission *sent);
+
 /* Gives a run its lease, in the transaction that stores it. */
 void pending_lease(const exchange *call, const submission *sent, int64_t run, bool starts_now);
 

@@ -11,6 +11,7 @@
 #include "server/api/boards/uptime.h"
 #include "server/api/boards/waiting.h"
 #include "server/boards/players.h"
+#include "server/http/request.h"
 #include "server/verify/verifier.h"
 
 #include <stdio.h>
@@ -123,6 +124,7 @@ static int64_t take_in(exchange *call, submission *sent, bool *starts_now)
     }
     *starts_now = pending_can_start(call, sent);
     if (!pending_has_room(call, sent, &why)) {
+        call->request->filled_own_share = pending_is_filled_by(call, sent);
         return turn_away(call, &why);
     }
     int64_t run = submission_store(call->db, sent, &why);
@@ -151,20 +153,30 @@ static void store_run(exchange *call)
         .ticket_text = read->ticket_text,
         .demo_hash = read->demo_hash,
         .upload = http_body(call->request),
-        .arrived_ms = sql_moment_ago(db, http_waited_ms(call->request)),
         .grace_ms = call->service->settings.resend_grace_ms,
     };
+    if (sql_begin_prefetch(db)) {
+        sent.vouched = call->caller->vouched;
+        submission_prefetch(db, &sent, sent.vouched);
+        pending_has_room(call, &sent, &why);
+        sql_end_prefetch(db);
+    }
+    sent.arrived_ms = sql_moment_ago(db, http_waited_ms(call->request));
     bool starts_now = false;
     int64_t run = take_in(call, &sent, &starts_now);
     if (!exchange_commit(call)) {
         return;
     }
+    /* A stored run keeps its time of arrival, so whatever is answered now needs no excuse.
+     * Otherwise a tape that crashes the runner would buy its ticket time. */
+    call->request->filled_own_share = true;
     if (sent.is_repeat) {
         waiting_answer(call, run);
     } else if (starts_now) {
         pending_start(call, &sent, run);
     } else {
         answer_pending(call, run);
+        answer_locate(call, run);
     }
 }
 

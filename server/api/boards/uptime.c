@@ -96,6 +96,7 @@ static bool write_turn(uptime *record, reason *why)
 {
     int64_t grace_ms = record->service->settings.resend_grace_ms;
     sql *db = store_write(record->service->store, OUTAGES_SCOPE);
+    int64_t now_ms = sql_now_ms(db); /* which waits for the lock */
     if (has_stayed_up(record)) {
         outages_delete_after(db, record->stored_ms);
     } else {
@@ -107,7 +108,7 @@ static bool write_turn(uptime *record, reason *why)
     for (size_t i = 0; i < count; i++) {
         store_note(db, &record->taken[i], grace_ms);
     }
-    record->stored_ms = sql_now_ms(db);
+    record->stored_ms = now_ms;
     bool worked = store_end(db, why);
     for (size_t i = 0; !worked && i < count; i++) {
         add_note(record, &record->taken[i]);

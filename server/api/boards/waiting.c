@@ -40,6 +40,7 @@ static bool try_answer(exchange *call, int64_t run, bool may_wait)
         return !exchange_commit(call);
     }
     answer_submission(call, run, true);
+    answer_locate(call, run);
     return true;
 }
 

@@ -1,9 +1,11 @@
 // The two databases, as the tests need them. `create()` gives an empty store: {location, sql(text),
 // dump(), setVersion(n)}.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chownSync, existsSync, readFileSync, readdirSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { execute, succeed, temporaryFolder } from '../../support/runproof.mjs';
+import { execute, succeed, temporaryFolder, writeFile } from '../../support/runproof.mjs';
 
 const SLOWEST_MS = 900_000; // the benchmark copies a million rows
 
@@ -83,7 +85,7 @@ export async function startPostgres({ fsync = 'off' } = {}) {
     psql(urlOf('postgres'), `CREATE DATABASE ${name}`);
     return {
       location,
-      sql: (text) => psql(location, text),
+      sql: (text, through = location) => psql(through, text),
       // Without the random key with which newer releases bracket a dump.
       dump: (...flags) =>
         succeed(postgresProgram('pg_dump'), ['--no-owner', ...flags, location]).replaceAll(
@@ -94,4 +96,57 @@ export async function startPostgres({ fsync = 'off' } = {}) {
     };
   };
   return { name: 'postgres', create, start, stop };
+}
+
+/**
+ * Puts a relay on loopback before a PostgreSQL store, which holds what a client sends for `delayMs`.
+ * Resolves to {location, sent, close}: `sent` has each piece that a client sent.
+ */
+export async function relayTo(location, delayMs = 0) {
+  const url = new URL(location);
+  const port = Number(url.port);
+  const sent = [];
+  const relay = createServer({ noDelay: true }, (client) => {
+    const server = connect({ port, host: '127.0.0.1', noDelay: true });
+    [client, server].forEach((socket) => socket.unref().on('error', () => {}));
+    client.on('data', (data) => {
+      sent.push(data);
+      return delayMs > 0 ? setTimeout(() => server.write(data), delayMs) : server.write(data);
+    });
+    client.on('end', () => server.end());
+    server.pipe(client);
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  url.port = relay.address().port;
+  return { location: url.href, sent, close: () => void relay.close() };
+}
+
+/** Starts PgBouncer in transaction mode before a store, for one test. Resolves to its URL. */
+export async function poolerFor(test, location) {
+  const [url, folder, port] = [new URL(location), temporaryFolder(), await freePort()];
+  const settings = writeFile(
+    join(folder, 'pgbouncer.ini'),
+    `[databases]
+* = host=127.0.0.1 port=${url.port} user=runproof
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 2
+`,
+  );
+  const program = existsSync('/usr/sbin/pgbouncer') ? '/usr/sbin/pgbouncer' : 'pgbouncer';
+  const pooler = spawn(program, [settings], {
+    ...serverAccount(folder),
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  test.after(() => pooler.kill('SIGKILL'));
+  await new Promise((started, failed) => {
+    pooler.stderr.on('data', (text) => text.includes('process up') && started());
+    pooler.on('exit', () => failed(new Error('pgbouncer ended'))).on('error', failed);
+  });
+  url.port = port;
+  return url.href;
 }

@@ -82,7 +82,7 @@ export default (database) =>
       const api = await Client.startFor(t, database.create().location, cramped);
       const [board, stall] = [await api.board({ seed: 1, clockSlack: 1 }), newFlag()];
       const waiting = [];
-      for (const player of 'abcde') {
+      for (const player of 'abbbe') {
         const { status, body } = await api.submit(board, player, demoOf({ first: { stall } }));
         assert.equal(status, 202);
         waiting.push(body.id);
@@ -94,6 +94,8 @@ export default (database) =>
         demoOf(),
       ];
       assertRefused(await api.submit(board, ticket, demo), 503, 'busy');
+      const greedy = await api.ticket(board, 'b');
+      assertRefused(await api.submit(board, greedy, demo), 503, 'busy');
       await sleep(1200);
       rmSync(stall);
       for (const id of waiting) {
@@ -101,8 +103,23 @@ export default (database) =>
       }
       const resent = await api.verdictOf((await api.submit(board, ticket, demo)).body.id);
       assert.ok(resent.rank > 0 && resent.excusedSeconds >= 1.2, JSON.stringify(resent));
-      const dawdled = await api.verdictOf((await api.submit(board, idle, demoOf())).body.id);
-      assert.equal(dawdled.reason.code, 'bad_timing');
+      for (const late of [idle, greedy]) {
+        const { reason } = await api.verdictOf((await api.submit(board, late, demoOf())).body.id);
+        assert.equal(reason.code, 'bad_timing');
+      }
+    });
+
+    test('a tape that crashes the runner buys its ticket no time', async (t) => {
+      const api = await Client.startFor(t, database.create().location);
+      const board = await api.board({ seed: 1, clockSlack: 0.5 });
+      const ticket = await api.ticket(board, 'ann');
+      assertRefused(
+        await api.submit(board, ticket, demoOf({ first: { crash: newFlag() } })),
+        503,
+        'runner_crashed',
+      );
+      await sleep(600);
+      assertRefused(await api.submit(board, ticket, demoOf()), 422, 'bad_timing');
     });
 
     test('a run that ended in error ranks long after the close, sent again or reverified', async (t) => {

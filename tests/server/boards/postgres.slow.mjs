@@ -2,16 +2,18 @@
 // what only replicas and a separate database can go through.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { TLSSocket } from 'node:tls';
 import { Client, assertRefused, demoOf, eventually } from './client.mjs';
-import { startPostgres } from './databases.mjs';
+import { freePort, poolerFor, startPostgres } from './databases.mjs';
 import { killUnderLoad } from './load.mjs';
 import { describeBoards } from './suite.mjs';
 import { root, run, succeed, temporaryFolder, writeFile } from '../../support/runproof.mjs';
 
+const READY_FOR_QUERY = Buffer.from('Z\0\0\0\x05');
 const postgres = await startPostgres();
 
 /**
@@ -31,6 +33,35 @@ async function silencedBy(t, mark) {
   await once(relay.listen(join(folder, '.s.PGSQL.5432')), 'listening');
   t.after(() => void relay.close());
   return `postgres://runproof@${pathname}?host=${folder}&port=5432`;
+}
+
+/** The store's URL behind a relay that speaks TLS, and sends each whole answer in full records. */
+async function behindTls(t, location) {
+  const [url, folder] = [new URL(location), temporaryFolder()];
+  const request = 'req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout key -out cert';
+  succeed('openssl', request.split(' '), { cwd: folder });
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)));
+  const port = Number(url.port);
+  const relay = createServer({ noDelay: true }, async (plain) => {
+    await once(plain.unref(), 'data');
+    plain.write('S');
+    const client = new TLSSocket(plain, { isServer: true, key, cert });
+    const server = connect({ port, host: '127.0.0.1', noDelay: true }).unref();
+    [client, server].forEach((socket) => socket.on('error', () => {}));
+    let held = Buffer.alloc(0);
+    server.on('data', (data) => {
+      held = Buffer.concat([held, data]);
+      if (held.subarray(-6, -1).equals(READY_FOR_QUERY)) {
+        client.write(held);
+        held = Buffer.alloc(0);
+      }
+    });
+    client.pipe(server);
+  });
+  url.port = await freePort();
+  await once(relay.listen({ port: Number(url.port), host: '127.0.0.1' }), 'listening');
+  t.after(() => void relay.close());
+  return `${url.href}?sslmode=require`;
 }
 
 describeBoards(postgres);
@@ -98,6 +129,39 @@ describe('PostgreSQL', () => {
     ]);
     assertRefused(answer, 503, 'busy');
     assert.equal((await api.rank(board, 'bob')).rank, 1);
+  });
+
+  test('behind PgBouncer in transaction mode runs rank, and no setting is left behind', async (t) => {
+    const store = postgres.create();
+    const pooled = await poolerFor(t, store.location);
+    const api = await Client.startFor(t, pooled);
+    const board = await api.board();
+    await Promise.all(
+      [...'abcdefgh'].map(async (player) => api.rank(board, await api.ticket(board, player))),
+    );
+    assert.equal((await api.standings(board)).length, 8);
+    const leftovers = 'SHOW enable_seqscan; SELECT count(*) FROM pg_prepared_statements';
+    assert.equal(store.sql(leftovers, pooled), 'on\n0');
+  });
+
+  test('a host that takes no writes is passed over, though it is listed first', async (t) => {
+    const standby = await startPostgres();
+    t.after(() => standby.stop());
+    const { host } = new URL(postgres.create().location);
+    const readOnly = standby.create();
+    readOnly.sql('ALTER ROLE runproof SET default_transaction_read_only = on');
+    const both = `postgres://runproof@${new URL(readOnly.location).host},${host}/postgres`;
+    const api = await Client.startFor(t, both);
+    await api.rank(await api.board(), 'ann');
+  });
+
+  test('no size of answer stalls behind TLS with records of 16 kB', async (t) => {
+    const api = await Client.startFor(t, await behindTls(t, postgres.create().location));
+    const board = await api.board();
+    for (let limit = 1; limit <= 70; limit++) {
+      await api.rank(board, `player ${limit}`);
+      assert.equal((await api.get(`/v1/runs?limit=${limit}`)).runs.length, limit);
+    }
   });
 
   test('a database whose encoding cannot hold every name is refused', () => {

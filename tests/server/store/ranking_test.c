@@ -68,9 +68,36 @@ static void check_board(sql *db, const twin_entry *players)
             assert_string_equal(page.entries[i - first].player, sorted[i].player);
         }
     }
+    buffer names = {0};
+    for (int i = 0; i < PLAYERS; i++) {
+        buffer_printf(&names, "%s\"%d\"", i == 0 ? "[" : ",", i);
+    }
+    buffer_append_text(&names, "]");
+    ranking_page everyone = ranking_among(db, "b", names.data);
+    buffer_free(&names);
+    assert_int_equal(everyone.count, count);
+    for (int i = 0; i < count; i++) {
+        assert_string_equal(everyone.entries[i].player, sorted[i].player);
+        assert_int_equal(everyone.entries[i].rank, i + 1);
+    }
     int64_t fullest =
         sql_number(sql_query(db, "SELECT max(entries) FROM spans WHERE tier = 0", NULL, 0));
     assert_in_range(fullest, 0, capacities[0]);
+}
+
+/* The quick way, wherever that applies. */
+static void change_entry(sql *db, const char *player, const place *at)
+{
+    ranking_offer offer = at ? ranking_consider(db, "b", player, at) : (ranking_offer){0};
+    if (offer.is_better) {
+        ranking_accept(db, &offer);
+        assert_int_equal(ranking_rank(db, "b", at), offer.rank);
+        return;
+    }
+    if (at) {
+        assert_int_equal(ranking_rank(db, "b", &offer.old), offer.rank);
+    }
+    ranking_set(db, "b", player, at);
 }
 
 static void ranks_equal_a_sorted_array_as_a_board_grows_churns_and_empties(void **state)
@@ -97,7 +124,7 @@ static void ranks_equal_a_sorted_array_as_a_board_grows_churns_and_empties(void 
                            phases[phase].drift * change;
             entry->run = next_random(&random) % 100 < phases[phase].percent_removed ? 0 : ++run;
             place at = place_of(entry->value, true, entry->run);
-            ranking_set(db, "b", entry->player, entry->run > 0 ? &at : NULL);
+            change_entry(db, entry->player, entry->run > 0 ? &at : NULL);
         }
         assert_true(store_end(db, &why));
         db = store_write(boards, "b");

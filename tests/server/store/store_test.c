@@ -3,6 +3,7 @@
 #include "server/store/store.h"
 #include "tests/support/test_store.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
@@ -99,6 +100,68 @@ static void a_reader_sees_one_moment(void **state)
     store_close(things);
 }
 
+static void a_prefetched_query_does_not_outlive_a_write_to_its_table(void **state)
+{
+    const char *count = "SELECT count(*) FROM things WHERE number > $1";
+    store *things = open_with(state, first);
+    add_number(things, 5);
+    sql *db = store_write(things, "things");
+    if (sql_begin_prefetch(db)) {
+        SQL(db, count, sql_integer(0));
+        SQL(db, count, sql_integer(1));
+        SQL_DO(db, "INSERT INTO things (number) VALUES ($1)", sql_integer(6));
+        sql_end_prefetch(db);
+    }
+    assert_int_equal(SQL_NUMBER(db, count, sql_integer(9)), 0);
+    assert_int_equal(SQL_NUMBER(db, count, sql_integer(0)), 1);
+    SQL_DO(db, "INSERT INTO things (number) VALUES ($1)", sql_integer(7));
+    assert_int_equal(SQL_NUMBER(db, count, sql_integer(1)), 2);
+    reason why;
+    assert_true(store_end(db, &why));
+    store_close(things);
+}
+
+typedef struct writer {
+    pthread_t thread;
+    store *things;
+    int64_t acknowledged;
+} writer;
+
+static void *write_and_sometimes_fail(void *data)
+{
+    writer *own = data;
+    for (int i = 1; i <= 40; i++) {
+        reason why;
+        sql *db = store_write(own->things, "things");
+        SQL_DO(db, "INSERT INTO things (number) VALUES ($1)", sql_integer(i));
+        if (i % 10 == 0) {
+            sql_fail(db, "on purpose");
+        }
+        own->acknowledged += store_end(db, &why);
+    }
+    return NULL;
+}
+
+static void of_writers_that_commit_together_exactly_the_acknowledged_are_kept(void **state)
+{
+    store *things = open_with(state, first);
+    writer writers[6];
+    int64_t acknowledged = 0;
+    for (size_t i = 0; i < 6; i++) {
+        writers[i] = (writer){.things = things};
+        assert_int_equal(
+            pthread_create(&writers[i].thread, NULL, write_and_sometimes_fail, &writers[i]), 0);
+    }
+    for (size_t i = 0; i < 6; i++) {
+        pthread_join(writers[i].thread, NULL);
+        acknowledged += writers[i].acknowledged;
+    }
+    assert_in_range(acknowledged, 1, 6 * 36);
+    assert_int_equal(ask(things, "SELECT count(*) FROM things"), acknowledged);
+    assert_int_equal(ask(things, "SELECT count(*) FROM things WHERE number % 10 = 0"), 0);
+    store_close(things);
+}
+
 static void a_migration_runs_once_and_keeps_the_rows(void **state)
 {
     store *things = open_with(state, first);
@@ -155,6 +218,8 @@ int main(void)
         STORE_TEST(values_come_back_as_they_went_in),
         STORE_TEST(a_failure_sticks_undoes_its_transaction_and_spares_the_next),
         STORE_TEST(a_reader_sees_one_moment),
+        STORE_TEST(a_prefetched_query_does_not_outlive_a_write_to_its_table),
+        STORE_TEST(of_writers_that_commit_together_exactly_the_acknowledged_are_kept),
         STORE_TEST(a_migration_runs_once_and_keeps_the_rows),
         STORE_TEST(a_migration_that_fails_leaves_the_old_version_whole),
         STORE_TEST(a_file_that_cannot_be_written_is_refused),
