@@ -113,7 +113,10 @@ static bool check_catalog(void *data, verifier *next, reason *why)
         list_catalog(&attempt->after, next);
         return true;
     }
-    refuse(why, REASON_CONFLICT, "these open boards would lose their level or runner: %s",
+    /* The way out comes first, since a long list is cut. */
+    refuse(why, REASON_CONFLICT,
+           "keep a level's old file in a folder under levels/ and an old version's runner in "
+           "game.json, or close these open boards, which would lose their level or runner: %s",
            stranded->data);
     for (const char *name = stranded->data; (name = next_in(stranded, name)) != NULL;) {
         refuse(why, REASON_CONFLICT, "%s, %s", why->message, name);
