@@ -6,6 +6,7 @@
 #include "proto/json/write.h"
 #include "server/store/players.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -17,6 +18,15 @@ run_fingerprints copies_fingerprints(const verdict *replayed)
 {
     return (run_fingerprints){replayed->fingerprints[0], replayed->fingerprints[1],
                               replayed->fingerprint};
+}
+
+void copies_see_through_padding(sql *db, verdict *replayed)
+{
+    const buffer *beginnings = &replayed->beginnings;
+    const char *found = beginnings->size > 0 ? runs_first_with_effects(db, beginnings) : NULL;
+    if (found) {
+        snprintf(replayed->fingerprints[1], sizeof replayed->fingerprints[1], "%s", found);
+    }
 }
 
 static bool is_known(const char *fingerprint)

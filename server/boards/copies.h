@@ -11,6 +11,10 @@
 /* What the verifier found, borrowed from the verdict. */
 run_fingerprints copies_fingerprints(const verdict *replayed);
 
+/* A run that has not ended, and that only adds steps to a stored run with the same result, is the
+ * same play, and takes that run's fingerprint. */
+void copies_see_through_padding(sql *db, verdict *replayed);
+
 typedef struct copy_findings {
     bool has_original;
     bool lost_original;  /* it was refused as a copy, and the original was then removed or erased */

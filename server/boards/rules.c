@@ -223,6 +223,7 @@ decision rules_apply(sql *db, const board *settings, const stored_run *run, verd
     reason why = {0};
     bool passes = keeps_rules(settings, run, replayed, excused_ms, &value, &why);
     if (passes && replayed->kind == VERDICT_VERIFIED) {
+        copies_see_through_padding(db, replayed);
         passes = is_original(db, settings, run, replayed, copies, &why);
     }
     if (!passes) {

@@ -287,6 +287,16 @@ run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fing
                 sql_text(fingerprints->effects), sql_text(fingerprints->old), sql_integer(limit)));
 }
 
+const char *runs_first_with_effects(sql *db, const buffer *fingerprints)
+{
+    const char *text = SQL_WITH_LIST(
+        db, " SELECT item FROM (SELECT item, (SELECT min(id) FROM runs WHERE place IS NOT NULL"
+            " AND effects_fingerprint = item AND effects_fingerprint <> '') AS run FROM list)"
+            " AS found WHERE run IS NOT NULL ORDER BY run LIMIT 1");
+    const sql_value *row = SQL_ROW(db, text, sql_buffer(db, fingerprints));
+    return row ? row[0].data : NULL;
+}
+
 int64_t runs_next_to_fingerprint(sql *db, int64_t after)
 {
     return SQL_NUMBER(db,

@@ -145,6 +145,9 @@ run_list runs_with_demo(sql *db, const char *board_name, const char *player, con
 run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
                     int64_t limit);
 
+/* Of a JSON list of fingerprints of effects, the one of the first run with a place, or NULL. */
+const char *runs_first_with_effects(sql *db, const buffer *fingerprints);
+
 /* The first run after `after` that ranks and has only its old fingerprint, or 0. */
 int64_t runs_next_to_fingerprint(sql *db, int64_t after);
 

@@ -41,6 +41,20 @@ export default (database) =>
       assert.deepEqual(await api.standings(board), ['1 ann 1']);
     });
 
+    test('a run that has not ended is duplicate with both padding and a key that does nothing', async () => {
+      const board = await api.board({ endStates: ['playing'] });
+      const demo = distinctiveDemo({ end: null });
+      const noted = demo.tape.frames.map((frame) => ({ ...frame, note: 1 }));
+      await api.submit(board, 'ann', demo);
+      for (const padding of [[{}], Array.from({ length: 2000 }, (_, note) => ({ note }))]) {
+        const copy = withFrames(demo, [...noted, ...padding]);
+        assertRefused(await api.submit(board, 'thief', copy), 409, 'duplicate');
+      }
+      await api.submit(board, 'bob', withFrames(demo, [...noted, { add: 1 }]));
+      await api.submit(board, 'cy', distinctiveDemo({ end: null, steps: 13 }));
+      assert.equal((await api.standings(board)).length, 3);
+    });
+
     test('a run with too little play is never a copy', async () => {
       const [board, demo] = [await api.board(), demoOf()];
       await api.submit(board, 'ann', demo);
