@@ -244,7 +244,9 @@ static exit_code run_reverify(const cli_arguments *arguments)
     work.verifier = work.store ? cli_open_verifier(arguments) : NULL;
     exit_code code = EXIT_TROUBLE;
     if (work.verifier) {
-        code = reverify(arguments, &work);
+        reason why;
+        bool is_private = verifier_keep_private(work.verifier, cli_text(arguments, "store"), &why);
+        code = is_private ? reverify(arguments, &work) : cli_fail_on_store(arguments, &why);
         verifier_close(work.verifier);
     }
     store_close(work.store);
