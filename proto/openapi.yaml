@@ -561,7 +561,7 @@ paths:
       operationId: listDesyncs
       tags: [moderating]
       summary: Group diverged runs by first field, version, platform and build
-      description: Counts the runs whose clients have sent a snapshot.
+      description: Counts the diverged runs whose demos are still kept.
       security: [backendKey: []]
       parameters:
         - { name: game, in: query, schema: { type: string } }
@@ -583,7 +583,8 @@ paths:
                       properties:
                         field:
                           type: [string, 'null']
-                          description: With its indices folded to `[]`. Null if the snapshots are equal.
+                          description: With its indices folded to `[]`. Null if the snapshots are equal, or none was sent.
+                        hasSnapshot: { type: boolean, description: Whether these runs' clients sent their snapshots. }
                         kind: { type: string, enum: [rounding, other] }
                         game: { type: string }
                         gameVersion: { type: string }

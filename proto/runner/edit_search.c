@@ -40,7 +40,6 @@ typedef struct search {
     uint64_t most_tried;
     uint32_t found_count;
     edit found;
-    bool is_proven;
 } search;
 
 static void restore(search *job, const void *state)
@@ -107,15 +106,16 @@ static void play_forward(search *job, const state_word *word, uint32_t value)
         return;
     }
     bool was_repeated = trial.edits[trial.edit_count - 1].repeats > 0;
-    job->is_proven = own_bits >= CONFIRMING_BITS || was_repeated || value_lasts(job, &made);
-    if (job->is_proven) {
+    made.is_proven = own_bits >= CONFIRMING_BITS || value_lasts(job, &made);
+    bool ends_search = made.is_proven || was_repeated;
+    if (ends_search) {
         job->found_count = 1;
         job->found = made;
     } else if (job->tried <= SIMPLE_CANDIDATES) {
         job->found_count++;
         job->found = made;
     }
-    job->most_tried = job->is_proven ? 0 : SIMPLE_CANDIDATES;
+    job->most_tried = ends_search ? 0 : SIMPLE_CANDIDATES;
 }
 
 static bool try_value(void *context, const state_word *word, uint32_t value)
@@ -215,7 +215,6 @@ static void describe_found(const search *job, buffer *out)
     state_word_write_path(out, world, &made->word);
     state_word_write_value(out, "replay", world, &made->word, job->current);
     state_word_write_value(out, "client", world, &made->word, rp_state_data(world));
-    json_write_bool(out, "proven", job->is_proven);
     int draws = count_draws(made->replay, made->client) - count_draws(made->client, made->replay);
     if (made->word.is_generator && draws != 0) {
         json_write_integer(out, "draws", draws);

@@ -16,6 +16,8 @@
 enum {
     /* A field that is miscomputed this often follows other rules. */
     MISCOMPUTATIONS_OF_A_RULE = 3,
+    /* Each repeat of an edit that does not last adds 16 bits to its own 16. */
+    PROVING_REPEATS = 3,
     HEX = 16
 };
 
@@ -49,9 +51,11 @@ static bool is_a_difference_of_builds(const edited_replay *replay, bool explains
 static void write_edit(buffer *reply, const char *key, const edited_replay *replay,
                        const edit_findings *findings, uint32_t index)
 {
+    const edit *made = &replay->edits[index];
     reply->failed |= findings->descriptions[index].failed;
     json_write_raw(reply, key, buffer_bytes(&findings->descriptions[index]));
-    json_write_integer(reply, "repeats", replay->edits[index].repeats);
+    json_write_bool(reply, "proven", made->is_proven || made->repeats >= PROVING_REPEATS);
+    json_write_integer(reply, "repeats", made->repeats);
     json_write_integer(reply, "holdsThrough", findings->holds_through[index]);
     json_end_object(reply);
 }

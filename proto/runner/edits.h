@@ -60,6 +60,7 @@ typedef struct edit {
     uint32_t client;
     uint32_t repeats;     /* later steps after which it had to be made again */
     uint32_t miscomputed; /* how often it replaced a value that the step had just computed */
+    bool is_proven;       /* 64 bits of the client's digests depend on it, even without repeats */
 } edit;
 
 /* A copy of this and of the world's state is a place to come back to. */

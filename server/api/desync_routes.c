@@ -141,7 +141,7 @@ static bool wants_snapshot(exchange *call, stored_run *run)
     return false;
 }
 
-static void store_comparison(exchange *call, const loaded_demo *loaded, const state_diff *diff)
+static void store_comparison(exchange *call, const state_diff *diff)
 {
     const char *source = exchange_query(call, "source");
     buffer comparison = {0};
@@ -158,8 +158,6 @@ static void store_comparison(exchange *call, const loaded_demo *loaded, const st
     stored_snapshot added = {
         .hash = {hash.bytes, sizeof hash.bytes},
         .comparison = sql_buffer(db, &comparison).data,
-        .game = loaded->game,
-        .game_version = loaded->version,
         .field = first ? sql_buffer(db, &field).data : NULL,
         .kind = first && first->is_like_rounding ? "rounding" : "other",
     };
@@ -215,7 +213,7 @@ static void compare_snapshot(exchange *call)
                      wants_snapshot(call, &run) && load_demo(call, &run, &loaded);
     if (is_loaded && read_demo(call, &loaded, &why) &&
         compare_with_replay(&loaded, client, &reply, &diff, &why)) {
-        store_comparison(call, &loaded, &diff);
+        store_comparison(call, &diff);
     } else if (is_loaded) {
         exchange_refuse_for(call, &why);
     }

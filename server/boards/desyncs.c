@@ -35,6 +35,7 @@ void desyncs_write(buffer *json, desync_list list)
         json_begin_object(json, NULL);
         json_write_text(json, "field", group->field);
         json_write_text(json, "kind", group->kind);
+        json_write_bool(json, "hasSnapshot", group->has_snapshot);
         json_write_text(json, "game", group->game);
         json_write_text(json, "gameVersion", group->game_version);
         json_write_text(json, "platform", group->platform);

@@ -16,10 +16,12 @@ static const char *or_else(const char *text, const char *fallback)
 
 static void print_group(const desync_group *group)
 {
-    cli_print(stdout, "%s%s", or_else(group->field, "(the snapshots are equal)"),
+    const char *no_field =
+        group->has_snapshot ? "(the snapshots are equal)" : "(no snapshot was sent)";
+    cli_print(stdout, "%s%s", or_else(group->field, no_field),
               strcmp(group->kind, "rounding") == 0 ? ", like rounding" : "");
-    cli_print(stdout, "  %s %s on %s, build %s", group->game, group->game_version,
-              or_else(group->platform, "an unknown platform"),
+    cli_print(stdout, "  %s %s on %s, build %s", or_else(group->game, "an unknown game"),
+              or_else(group->game_version, ""), or_else(group->platform, "an unknown platform"),
               or_else(group->build_stamp, "unknown"));
     cli_print(stdout, "  %" PRId64 " run%s of %" PRId64 " player%s, such as run %" PRId64,
               group->runs, group->runs == 1 ? "" : "s", group->players,
@@ -39,7 +41,7 @@ static exit_code print_desyncs(desync_list list, bool as_json)
         print_group(&list.groups[i]);
     }
     if (list.count == 0) {
-        cli_print(stdout, "No diverged run has a snapshot from its client.");
+        cli_print(stdout, "No stored run has diverged.");
     }
     return EXIT_OK;
 }
@@ -77,7 +79,7 @@ static const cli_option options[] = {{"game", "NAME", "only this game's runs"},
 const cli_command desyncs_command = {
     .name = "desyncs",
     .summary = "Group a store's diverged runs by first field, version, platform and build",
-    .details = "Counts the runs whose clients have sent a snapshot, the largest group first.\n\n"
+    .details = "Counts the diverged runs whose demos are still kept, the largest group first.\n\n"
                "  runproof desyncs --store runproof.db --game climb\n",
     .options = {options, store_options},
     .run = run_desyncs,

@@ -168,7 +168,11 @@ static const char version_3[] =
     /* What a diverged run's client says its state was: how that differs from the replay's, and the
      * first such field. */
     "CREATE TABLE snapshots (run BIGINT PRIMARY KEY, hash BYTES NOT NULL, comparison TEXT NOT NULL,"
-    " game TEXT NOT NULL, game_version TEXT NOT NULL, field TEXT, kind TEXT) CLUSTERED;";
+    " field TEXT, kind TEXT) CLUSTERED;"
+
+    /* The diverged runs whose demos are kept. */
+    "CREATE INDEX runs_by_divergence ON runs (outcome)"
+    " WHERE outcome = 'diverged' AND (unranked_at IS NOT NULL OR lost_rank = 1);";
 
 const char *const schema_migrations[] = {version_1, version_2, version_3, NULL};
 

@@ -8,9 +8,7 @@
 typedef struct stored_snapshot {
     bytes hash;
     const char *comparison; /* a JSON object, whose members join the verdict's `divergence` */
-    const char *game;
-    const char *game_version;
-    const char *field; /* the first that differs, with its indices folded; NULL if none does */
+    const char *field;      /* the first that differs, with its indices folded; NULL if none does */
     const char *kind;
 } stored_snapshot;
 
@@ -24,10 +22,11 @@ bool snapshots_find(sql *db, int64_t run, stored_snapshot *out);
 typedef struct desync_group {
     const char *game;
     const char *game_version;
-    const char *field;
+    const char *field; /* NULL without a snapshot, or if it equals the replay's */
     const char *kind;
     const char *platform;
     const char *build_stamp;
+    bool has_snapshot;
     int64_t runs;
     int64_t players;
     int64_t latest_run;
@@ -38,7 +37,7 @@ typedef struct desync_list {
     size_t count;
 } desync_list;
 
-/* The largest groups first. `game` is NULL for all. */
+/* Groups the diverged runs whose demos are kept, the largest first. `game` is NULL for all. */
 desync_list snapshots_group(sql *db, const char *game, int64_t limit);
 
 #endif

@@ -128,7 +128,7 @@ static void append_value(buffer *out, bytes value)
     }
 }
 
-void edit_describe(buffer *out, bytes found_edit)
+static void describe_values(buffer *out, bytes found_edit)
 {
     json_read_string(json_member(found_edit, "path"), out);
     buffer_append_text(out, " was ");
@@ -138,10 +138,21 @@ void edit_describe(buffer *out, bytes found_edit)
     buffer_printf(out, " in the replay, after step %lld", number_in(found_edit, "step"));
 }
 
+static bool is_proven(bytes found_edit)
+{
+    return !bytes_equal(json_member(found_edit, "proven"), "false");
+}
+
+void edit_describe(buffer *out, bytes found_edit)
+{
+    describe_values(out, found_edit);
+    buffer_append_text(out, is_proven(found_edit) ? "" : " (likely, but not proven)");
+}
+
 static void print_edit(bytes found_edit)
 {
     buffer line = {0};
-    edit_describe(&line, found_edit);
+    describe_values(&line, found_edit);
     cli_print(stdout, "%s.", line.failed ? "(out of memory)" : line.data);
     buffer_free(&line);
 
@@ -156,9 +167,7 @@ static void print_edit(bytes found_edit)
         cli_print(stdout, "  The same was done again after %lld later step%s.", repeats,
                   repeats == 1 ? "" : "s");
     }
-    bool is_proven = true;
-    json_read_bool(json_member(found_edit, "proven"), &is_proven);
-    if (!is_proven) {
+    if (!is_proven(found_edit)) {
         cli_print(stdout, "  The next step overwrote it, so this is likely but not proven.");
     }
 }

@@ -75,6 +75,21 @@ test('an edit at the last step is found, and one in a run that starts from a sna
 test('a flag that the next step overwrites is given as likely, not proven', () => {
   const { edit } = explain({ poke: '237:player.on_ice=true' });
   assert.deepEqual([edit.path, edit.client, edit.proven], ['player.on_ice', true, false]);
+  const demo = record({ ...tower, poke: '237:player.on_ice=true' });
+  assert.match(run(['explain', demo]).stdout, /likely but not proven/);
+  assert.match(run(['verify', '--explain', demo]).stdout, /step 237 \(likely, but not proven\)/);
+});
+
+test('such a flag is proven once it has been set at four steps, which pin 64 bits', () => {
+  const findings = [3, 4].map((length) => {
+    const poke = Array.from({ length }, (_, index) => `${237 + index}:player.on_ice=true`);
+    const { edit } = explain({ poke });
+    return [edit.repeats, edit.proven];
+  });
+  assert.deepEqual(findings, [
+    [2, false],
+    [3, true],
+  ]);
 });
 
 test('checkpoints that were tampered with give no edit', () => {

@@ -211,6 +211,49 @@ function describeDesyncs(database) {
     assertRefused(await put(`/v1/runs/${honest.body.id}/snapshot?step=1`), 409, 'conflict');
   });
 
+  test('diverged runs are listed before their snapshots come, or if none does', async (t) => {
+    const { store, client, board } = await start(t);
+    const runs = [];
+    for (const player of ['ann', 'bob', 'cy', 'dee']) {
+      runs.push(await submitEdited(client, board, player));
+    }
+    const [ann, bob, , dee] = runs;
+    await client.expect(200, 'PUT', ann.path, { body: ann.snapshot });
+    const replayed = { ...bob.snapshot, player: { ...bob.snapshot.player, coins: 0 } };
+    await client.expect(200, 'PUT', bob.path, { body: replayed });
+    // A game's result may hold any text.
+    store.sql(String.raw`UPDATE runs SET verdict = replace(verdict, 'playing', '\u0000')`);
+
+    const { desyncs } = await client.get('/v1/desyncs?game=climb');
+    assert.deepEqual(
+      desyncs.map((each) => [each.field, each.kind, each.hasSnapshot, each.runs, each.example]),
+      [
+        [null, 'other', false, 2, dee.id],
+        [null, 'other', true, 1, bob.id],
+        ['player.coins', 'other', true, 1, ann.id],
+      ],
+    );
+    assert.deepEqual([desyncs[0].game, desyncs[0].gameVersion], ['climb', '1']);
+    assert.deepEqual(await client.get('/v1/desyncs?game=delve'), { desyncs: [] });
+    assert.match(
+      run(['desyncs', '--store', store.location]).stdout,
+      /^\(no snapshot was sent\)\n.*\n {2}2 runs of 2 players.*\n\(the snapshots are equal\)\n/,
+    );
+  });
+
+  test('a snapshot with odd text in its names is stored', async (t) => {
+    const { client, board } = await start(t);
+    const names = ['\0', 'a\0b', '\ud800', '\x1b[2J', 'é'.repeat(300), ''];
+    for (const [index, name] of names.entries()) {
+      const { path, snapshot } = await submitEdited(client, board, `player${index}`);
+      const body = { ...snapshot, run: { ...snapshot.run, [name]: name } };
+      const { divergence } = await client.expect(200, 'PUT', path, { body });
+      assert.equal(divergence.fieldCount, 2);
+    }
+    const { desyncs } = await client.get('/v1/desyncs');
+    assert.ok(desyncs.every((each) => each.field.startsWith('run.')));
+  });
+
   test('a snapshot is erased with its player', async (t) => {
     const { store, client, board } = await start(t);
     const { path, snapshot } = await submitEdited(client, board, 'ann');
