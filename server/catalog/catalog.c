@@ -1,6 +1,7 @@
 /* Looks things up in a catalog, and lists it. */
 #include "server/catalog/catalog.h"
 
+#include "proto/json/read.h"
 #include "proto/json/write.h"
 
 #include <fnmatch.h>
@@ -23,6 +24,17 @@ catalog_version *catalog_find_version(const catalog_game *game, const char *name
         version = version->next;
     }
     return version;
+}
+
+double catalog_steps_per_second(const catalog_game *game, const catalog_version *version)
+{
+    const char *greeting = atomic_load(&version->runner.greeting);
+    if (game->file_gives_rate || greeting == NULL) {
+        return game->steps_per_second;
+    }
+    double declared = 0;
+    bool is_read = json_read_double(json_member(bytes_of(greeting), "stepsPerSecond"), &declared);
+    return is_read && declared > 0 ? declared : game->steps_per_second;
 }
 
 bool catalog_game_imports(const catalog_game *game, const char *name)
@@ -83,7 +95,8 @@ static void write_game(const catalog_game *game, buffer *out)
     json_begin_object(out, NULL);
     json_write_text(out, "name", game->name);
     json_write_text(out, "latest", game->latest);
-    json_write_double(out, "stepsPerSecond", game->steps_per_second);
+    const catalog_version *latest = catalog_find_version(game, NULL);
+    json_write_double(out, "stepsPerSecond", catalog_steps_per_second(game, latest));
     json_begin_array(out, "versions");
     for (const catalog_version *each = game->versions; each != NULL; each = each->next) {
         json_write_text(out, NULL, each->name);

@@ -19,7 +19,8 @@ typedef struct catalog_game {
     struct catalog_game *next;
     char name[DEMO_NAME_SIZE];
     char latest[DEMO_NAME_SIZE];
-    double steps_per_second;
+    double steps_per_second; /* read it through catalog_steps_per_second */
+    bool file_gives_rate;
     char *folder; /* NULL for a built-in game that has none */
     catalog_version *versions;
     path_list levels;  /* as a runner is given them; the built-in ones come first */
@@ -45,6 +46,9 @@ void catalog_free(catalog *games);
 /* Each returns NULL if there is none. An empty or NULL version is the latest. */
 catalog_game *catalog_find_game(const catalog *games, const char *name);
 catalog_version *catalog_find_version(const catalog_game *game, const char *name);
+
+/* What game.json says, or else what the version's runner said in its greeting, or else 60. */
+double catalog_steps_per_second(const catalog_game *game, const catalog_version *version);
 
 /* Whether a file of this name, without folders, is one of the game's native replays. */
 bool catalog_game_imports(const catalog_game *game, const char *name);

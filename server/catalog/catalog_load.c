@@ -93,7 +93,8 @@ static bool fill_game(const loader *load, catalog_game *game, const game_file *f
         game->steps_per_second = builtin->game->steps_per_second;
         add_builtin_levels(game);
     }
-    if (file->steps_per_second > 0) {
+    game->file_gives_rate = file->steps_per_second > 0;
+    if (game->file_gives_rate) {
         game->steps_per_second = file->steps_per_second;
     }
     add_strings(&game->replays, file->replays);

@@ -9,7 +9,7 @@
 
 static void note_facts(const placement *place, game_facts *facts)
 {
-    *facts = (game_facts){.steps_per_second = place->game->steps_per_second,
+    *facts = (game_facts){.steps_per_second = catalog_steps_per_second(place->game, place->version),
                           .runner_fails = atomic_load(&place->version->runner.fails_to_start)};
     memcpy(facts->version, place->version->name, sizeof facts->version);
     if (place->level_hash != NULL) {

@@ -169,7 +169,7 @@ static void note_place(const placement *found, verdict *outcome)
         bytes name = level_name(path_list_at(&found->game->levels, found->level));
         snprintf(labels->level, sizeof labels->level, "%.*s", (int)name.size, name.data);
     }
-    outcome->steps_per_second = found->game->steps_per_second;
+    outcome->steps_per_second = catalog_steps_per_second(found->game, found->version);
 }
 
 static void note_runner_warnings(bytes list, buffer *warnings)

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { root, succeed } from '../support/runproof.mjs';
+import { execute, root, succeed } from '../support/runproof.mjs';
 import { assertRecordsVectors, probeFor } from './c/support.mjs';
 import { testRunner } from './vectors.mjs';
 
@@ -20,4 +20,10 @@ test('C: exports only names of its own', () => {
     names.filter((name) => !name.startsWith('rpk_')),
     [],
   );
+});
+
+test('C: names the language that it needs to a compiler of another', () => {
+  const source = join(root, 'build/kits/c/runproof_kit.c');
+  const { stderr } = execute('cc', ['-x', 'c', '-std=c99', '-E', source]);
+  assert.match(stderr, /Compile runproof_kit.c as C11 or later/);
 });

@@ -61,10 +61,10 @@ test('a client that draws from the generator while drawing has the field named',
   make();
   const service = await serveGuestBoard(t);
   assert.match(online(service, '--board', 'open', 'Bo'), /^diverged$/m);
-  // The extra draw changes that step's gust. A second replay would have shown no field at all.
+  // Only the live state shows it: a second replay would differ in no field at all.
   const { desyncs } = (await call(service, '/v1/desyncs?game=lander', { headers: keyed })).json;
   assert.deepEqual(
     desyncs.map(({ field, runs }) => [field, runs]),
-    [['ship.x', 1]],
+    [['wind.random', 1]],
   );
 });

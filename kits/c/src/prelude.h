@@ -3,6 +3,10 @@
 #ifndef KITS_C_PRELUDE_H
 #define KITS_C_PRELUDE_H
 
+#if defined(__cplusplus) || __STDC_VERSION__ < 201112L
+#error "Compile runproof_kit.c as C11 or later (cc -c, or cl /std:c11), also in a C++ project."
+#endif
+
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #if defined(_WIN32)
 #undef _CRT_SECURE_NO_WARNINGS

@@ -20,14 +20,15 @@ static void step(void *data, const int32_t *input)
 static void state(void *data, rpk_io *io)
 {
     world *w = data;
+    /* A desync is filed under the first field that differs, so causes come before effects. */
+    rpk_section(io, "wind");
+    rpk_u32(io, "random", &w->random);
     rpk_section(io, "ship");
     rpk_f64(io, "x", &w->x);
     rpk_f64(io, "y", &w->y);
     rpk_f64(io, "vx", &w->vx);
     rpk_f64(io, "vy", &w->vy);
     rpk_i32(io, "fuel", &w->fuel);
-    rpk_section(io, "wind");
-    rpk_u32(io, "random", &w->random);
 }
 
 static rpk_result result(void *data)

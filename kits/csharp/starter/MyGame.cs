@@ -20,14 +20,15 @@ sealed class MyGame : Game<World>
     // Names each value that a step changes. Storing what io returns lets a poke write one back.
     public override void State(World world, StateIO io)
     {
+        // A desync is filed under the first field that differs, so causes come before effects.
+        io.Section("wind");
+        world.Random = io.U32("random", world.Random);
         io.Section("ship");
         world.X = io.F64("x", world.X);
         world.Y = io.F64("y", world.Y);
         world.VX = io.F64("vx", world.VX);
         world.VY = io.F64("vy", world.VY);
         world.Fuel = io.I32("fuel", world.Fuel);
-        io.Section("wind");
-        world.Random = io.U32("random", world.Random);
     }
 
     public override Outcome Result(World world, Channels channels)

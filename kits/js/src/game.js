@@ -27,6 +27,11 @@ export function defineGame(game) {
   for (const key of /** @type {const} */ (['begin', 'step', 'state', 'result'])) {
     need(typeof game[key] === 'function', `${key} must be a function`);
   }
+  const { stepsPerSecond = 60 } = game;
+  need(
+    Number.isFinite(stepsPerSecond) && stepsPerSecond > 0,
+    'stepsPerSecond must be a number above 0',
+  );
   need(isObject(game.inputs), 'inputs must be an object, such as {jump: [0, 1]}');
   need(Object.keys(game.inputs).length <= MOST_INPUTS, `there are over ${MOST_INPUTS} inputs`);
   for (const [name, range] of Object.entries(game.inputs)) {

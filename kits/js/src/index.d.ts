@@ -52,6 +52,7 @@ export interface Game<World = any, R extends Ranges = any> {
   name: string;
   /** Change it whenever the same inputs could give another state. */
   version: string;
+  /** Turns steps into playing time on a board: 60 by default. game.json overrides it. */
   stepsPerSecond?: number;
   /** Up to 256 whole numbers. Each starts at 0, so its range includes 0. */
   inputs: R;

@@ -79,10 +79,16 @@ function answerRequest(game, readFile, request) {
 
 /** @type {typeof import('./index.js').createRunner} */
 export function createRunner(game, readFile) {
-  const { inputs, restores } = defineGame(game);
+  const { inputs, restores, stepsPerSecond } = defineGame(game);
   const ops = ['pokes', ...(restores ? ['synctest'] : []), ...(game.import ? ['import'] : [])];
   return {
-    greeting: JSON.stringify({ protocol: 1, inputs, channels: channelsOf(game), ops }),
+    greeting: JSON.stringify({
+      protocol: 1,
+      inputs,
+      channels: channelsOf(game),
+      ops,
+      stepsPerSecond,
+    }),
     answer(line) {
       let id = null;
       try {

@@ -13,14 +13,15 @@ export default defineGame({
 
   // Names each value that a step changes. Storing what `io` returns lets a poke write one back.
   state(world, io) {
+    // A desync is filed under the first field that differs, so causes come before effects.
+    io.section('wind');
+    world.random = io.u32('random', world.random);
     io.section('ship');
     world.x = io.f64('x', world.x);
     world.y = io.f64('y', world.y);
     world.vx = io.f64('vx', world.vx);
     world.vy = io.f64('vy', world.vy);
     world.fuel = io.i32('fuel', world.fuel);
-    io.section('wind');
-    world.random = io.u32('random', world.random);
   },
   // Those are all of a world's values, so writing them over a new game restores it.
   restores: true,
