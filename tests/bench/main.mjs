@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../support/runproof.mjs';
 import { archiveRows } from './archive_rows.mjs';
+import { boardsRows } from './boards_rows.mjs';
 import { bulletRows } from './bullet_rows.mjs';
 import { cookingRows } from './cooking_rows.mjs';
 import { figure, median } from './harness.mjs';
@@ -23,6 +24,7 @@ const ROWS = {
   ...hordeRows,
   ...startRows,
   ...serviceRows,
+  ...boardsRows,
   ...scalingRows,
   ...cookingRows,
   ...archiveRows,
