@@ -106,8 +106,9 @@ static void prepare(sql *db, sql_statement *statement)
         return;
     }
     memcpy(text, statement->text, size + 1);
-    for (char *mark = strchr(text, '$'); mark; mark = strchr(mark, '$')) {
-        *mark = '?';
+    for (char *mark = strchr(text, '$'); mark; mark = strchr(mark + 1, '$')) {
+        bool is_parameter = mark[1] >= '1' && mark[1] <= '9'; /* a JSON path begins with $ too */
+        *mark = is_parameter ? '?' : '$';
     }
     sqlite3_stmt *prepared = NULL;
     if (sqlite3_prepare_v3(db->handle, text, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL) !=
