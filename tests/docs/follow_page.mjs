@@ -23,6 +23,8 @@ export function followPage(page, { cwd = temporaryFolder(), env = ourBuild } = {
     }
     assert.equal(last.status, 0, last.stderr + last.stdout);
     if (language === 'sh') {
+      // Each block starts in `cwd` here, but a reader's shell stays where the last one left it.
+      assert.equal(body.match(/^cd .*/gm)?.at(-1) ?? 'cd ..', 'cd ..', body);
       last = execute('bash', ['-ec', body], { cwd, env });
     } else if (path) {
       writeFile(join(cwd, path), body);
