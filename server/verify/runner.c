@@ -105,20 +105,20 @@ static bool crashed(runner *child, const exchange *pending, reason *why)
 {
     drain_errors(child);
     int status = process_end(&child->process);
+    bool may_lack_a_file = child->spec->is_confined && child->greeting.root.data == NULL;
+    const char *advice = may_lack_a_file ? "; it is confined, so list what it reads outside its "
+                                           "folder under \"readable\" in game.json"
+                                         : "";
     if (WIFEXITED(status)) {
-        bool may_lack_a_file = child->spec->is_confined && child->greeting.root.data == NULL;
         return fail(child, why, REASON_RUNNER_CRASHED, "exited with status %d before its %s%s",
-                    WEXITSTATUS(status), pending->awaited,
-                    may_lack_a_file ? "; it is confined, so list what it reads outside its folder "
-                                      "under \"readable\" in game.json"
-                                    : "");
+                    WEXITSTATUS(status), pending->awaited, advice);
     }
     if (WTERMSIG(status) == SIGKILL) {
         return fail(child, why, REASON_RUNNER_CRASHED,
                     "was killed, or closed its output, before its %s", pending->awaited);
     }
-    return fail(child, why, REASON_RUNNER_CRASHED, "died of signal %d (%s) before its %s",
-                WTERMSIG(status), strsignal(WTERMSIG(status)), pending->awaited);
+    return fail(child, why, REASON_RUNNER_CRASHED, "died of signal %d (%s) before its %s%s",
+                WTERMSIG(status), strsignal(WTERMSIG(status)), pending->awaited, advice);
 }
 
 static void blank(char *text, size_t size, char unwanted)

@@ -5,7 +5,15 @@ import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import test from 'node:test';
-import { binary, execute, root, run, temporaryFolder, writeFile } from '../../support/runproof.mjs';
+import {
+  binary,
+  execute,
+  root,
+  run,
+  startService,
+  temporaryFolder,
+  writeFile,
+} from '../../support/runproof.mjs';
 import { outcome, toyDemo, toyGames, verifyAll } from '../../support/toy/support.mjs';
 
 const toyFolder = join(root, 'tests/support/toy');
@@ -107,6 +115,9 @@ test('it reads its game and what is listed, and writes to a folder that goes wit
 test('a runner that lacks a file is told of "readable", and a wrong path there is named', () => {
   const [lacking] = verifyAll(toyGames({ confine: true }), [toyDemo()]).lines;
   assert.match(lacking.reason.message, /confined.*"readable"/);
+  // .NET aborts where other runtimes exit.
+  const aborting = toyGames({ confine: true, runners: { 1: ['sh', '-c', 'kill -ABRT $$'] } });
+  assert.match(verifyAll(aborting, [toyDemo()]).lines[0].reason.message, /signal 6.*"readable"/);
   const allowed = toyGames({ confine: true, readable: toyFolder });
   assert.deepEqual(verifyAll(allowed, [toyDemo()]).lines.map(outcome), ['verified']);
   const wrong = verifyAll(toyGames({ confine: true, readable: ['../nowhere'] }), [toyDemo()]);
@@ -122,6 +133,18 @@ test('a secret that a confined runner could read stops start-up', () => {
   const { status, stderr } = verifyWith(join(games, 'toy/key'));
   assert.equal(status, 2);
   assert.match(stderr, /toy\/key must stay private, but the confined runner of toy 1 may read/);
+});
+
+test('reverify refuses a store that a confined runner could read', async () => {
+  const games = toyGames({ confine: true, readable: toyFolder });
+  const reverifyWith = async (store) => {
+    await (await startService(['--store', store])).stop();
+    return run(['reverify', '--games', games, '--store', store]);
+  };
+  assert.equal((await reverifyWith(join(games, 'runs.db'))).status, 0);
+  const { status, stderr } = await reverifyWith(join(games, 'toy/runs.db'));
+  assert.equal(status, 2);
+  assert.match(stderr, /toy\/runs.db must stay private, but the confined runner of toy 1 may read/);
 });
 
 for (const feature of ['landlock', 'seccomp']) {
