@@ -14,6 +14,8 @@ $(FAULTY_CLIENTS):
 	@mkdir -p $(@D)
 	@$(CC) $(FLAGS_release) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
+slow-faulty_clients: $(FAULTY_CLIENTS)
+
 .PHONY: desyncs bench-edits
 
 desyncs: ## Play faulty clients against explain and the service

@@ -10,6 +10,7 @@ import {
   root,
   run,
   runJson,
+  startService,
   succeed,
   temporaryFolder,
   writeFile,
@@ -54,6 +55,25 @@ test('record presses the declared inputs at random from the seed, until the run 
   assert.deepEqual(Object.keys(tape.tracks), ['push', 'turn', 'big']);
   assert.deepEqual(readJson(record({ ...probe, seed: 5 })).tape, tape);
   assert.notDeepEqual(readJson(record({ ...probe, seed: 6 })).tape.tracks.turn, tape.tracks.turn);
+});
+
+test("a game's rate is that of game.json, or else the one that its runner states", async () => {
+  for (const [stepsPerSecond, expected] of [
+    [undefined, 50],
+    [25, 25],
+  ]) {
+    const folder = temporaryFolder();
+    const runners = { 1: node('tests/server/tools/sparks.mjs') };
+    writeFile(join(folder, 'game.json'), { name: 'sparks', runners, stepsPerSecond });
+    writeFile(join(folder, 'levels/forge.json'), {});
+    const demo = record({ games: folder, game: 'sparks', level: 'forge', poke: '10:world.age=1' });
+    assert.equal(runJson(['explain', '--games', folder, demo]).json.seconds, 10 / expected);
+
+    const service = await startService(['--games', folder, '--no-builtin', '--store', 'none']);
+    const listed = await (await fetch(`${service.url}/v1/games`)).json();
+    await service.stop();
+    assert.equal(listed.games[0].stepsPerSecond, expected);
+  }
 });
 
 test('a poke diverges at its step, and explain shows the tracks and the field', () => {

@@ -79,7 +79,7 @@ async function playSparks(client, board, player, { platform, render = () => {} }
   for (let step = 1; step <= 12; step++) {
     recording.step({ strike: step % 3 === 0 ? 1 : 0 });
     render(recording.world, step);
-    await sleep(1000 / 60);
+    await sleep(1000 / sparks.stepsPerSecond);
   }
   return boards.submit(ticket, recording);
 }
@@ -96,7 +96,8 @@ async function submitEdited(client, board, player) {
   });
   const { body } = await client.submit(board, player, readFileSync(demo));
   assert.equal((await client.verdictOf(body.id)).verdict, 'diverged');
-  return { id: body.id, path: `/v1/runs/${body.id}/snapshot?step=37`, snapshot: readJson(state) };
+  const path = `/v1/runs/${body.id}/snapshot?step=37`;
+  return { id: body.id, demo, path, snapshot: readJson(state) };
 }
 
 function describeDesyncs(database) {
@@ -219,8 +220,9 @@ function describeDesyncs(database) {
     }
     const [ann, bob, , dee] = runs;
     await client.expect(200, 'PUT', ann.path, { body: ann.snapshot });
-    const replayed = { ...bob.snapshot, player: { ...bob.snapshot.player, coins: 0 } };
-    await client.expect(200, 'PUT', bob.path, { body: replayed });
+    await client.expect(200, 'PUT', bob.path, {
+      body: run(['state', bob.demo, '--step', 37]).stdout,
+    });
     // A game's result may hold any text.
     store.sql(String.raw`UPDATE runs SET verdict = replace(verdict, 'playing', '\u0000')`);
 
@@ -241,13 +243,15 @@ function describeDesyncs(database) {
     );
   });
 
-  test('a snapshot with odd text in its names is stored', async (t) => {
+  test('a snapshot with odd text in its names is stored, but not a NUL or half a surrogate pair', async (t) => {
     const { client, board } = await start(t);
-    const names = ['\0', 'a\0b', '\ud800', '\x1b[2J', 'é'.repeat(300), ''];
+    const names = ['\x1b[2J', 'é'.repeat(300), ''];
     for (const [index, name] of names.entries()) {
       const { path, snapshot } = await submitEdited(client, board, `player${index}`);
-      const body = { ...snapshot, run: { ...snapshot.run, [name]: name } };
-      const { divergence } = await client.expect(200, 'PUT', path, { body });
+      const named = (key) => ({ body: { ...snapshot, run: { ...snapshot.run, [key]: key } } });
+      await client.expect(400, 'PUT', path, named(`${name}\0`));
+      await client.expect(400, 'PUT', path, named(`${name}\ud800`));
+      const { divergence } = await client.expect(200, 'PUT', path, named(name));
       assert.equal(divergence.fieldCount, 2);
     }
     const { desyncs } = await client.get('/v1/desyncs');

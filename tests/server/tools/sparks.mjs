@@ -10,6 +10,7 @@ export function draw(world) {
 export const sparks = defineGame({
   name: 'sparks',
   version: '1',
+  stepsPerSecond: 50,
   inputs: { strike: [0, 1] },
   begin: (level, seed) => ({ age: 0, score: 0, random: seed }),
   step(world, input) {
