@@ -15,12 +15,14 @@ ARCHIVED_fuzz := $(SIM_SOURCES) $(PROTO_SOURCES) $(GAME_SOURCES) $(BUILD)/embedd
     $(wildcard $(patsubst %,server/%/*.c,support catalog verify)) \
     $(addprefix server/http/,address.c reader.c target.c)
 
-LDFLAGS_fuzz_runner_reply := -Wl,--wrap=process_start
+FAKE_RUNNER_TARGETS := $(BUILD)/fuzz/runner_reply/target $(BUILD)/fuzz/import/target
+$(FAKE_RUNNER_TARGETS): $(call objects,fuzz,tests/fuzz/support/fake_runner.c)
+$(FAKE_RUNNER_TARGETS): FUZZ_LDFLAGS := -Wl,--wrap=process_start
 
 $(BUILD)/fuzz/%/target: $(call objects,fuzz,tests/fuzz/%.c tests/fuzz/support/mutate.c) \
                         $(call archive,fuzz)
 	@mkdir -p $(@D)/corpus
-	@$(CC_fuzz) $(FLAGS_asan) -fsanitize=fuzzer $^ $(LDFLAGS_fuzz_$*) $(LIBRARY_LIBS) -o $@
+	@$(CC_fuzz) $(FLAGS_asan) -fsanitize=fuzzer $^ $(FUZZ_LDFLAGS) $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/fuzz/seeds: tests/fuzz/make-seeds $(BUILD)/runproof $(wildcard tests/fuzz/seeds/level/*)
 	@mkdir -p $(@D)

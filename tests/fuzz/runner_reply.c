@@ -1,15 +1,10 @@
-/* Any bytes as a runner's answer to a replay, through to the verdict, which must be sound JSON. The
- * runner is a socket whose messages are the greeting and the two halves of the input with a line
- * end. */
+/* Any bytes as a runner's answer to a replay, through to the verdict, which must be sound JSON. */
 #include "proto/json/scan.h"
 #include "server/support/log.h"
 #include "server/verify/compare.h"
 #include "server/verify/fingerprint.h"
+#include "tests/fuzz/support/fake_runner.h"
 #include "tests/fuzz/support/target.h"
-
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     DEEPEST = 1000
@@ -22,23 +17,9 @@ static const char DEMO[] =
 
 static bytes output;
 
-int start_fake_process(const runner_spec *spec, process *child) __asm__("__wrap_process_start");
-
-int start_fake_process(const runner_spec *spec, process *child)
+bytes fake_runner_next_answer(void)
 {
-    (void)spec;
-    int ends[2];
-    require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0, ends) == 0);
-    size_t half = output.size / 2;
-    bytes messages[] = {bytes_of("{\"protocol\":1}\n"),
-                        {output.data, half},
-                        {output.data + half, output.size - half}};
-    for (size_t index = 0; index < sizeof messages / sizeof *messages; index++) {
-        send(ends[1], messages[index].data, messages[index].size, 0);
-    }
-    close(ends[1]);
-    *child = (process){-1, open("/dev/null", O_WRONLY), ends[0], -1, {-1, -1}};
-    return 0;
+    return output;
 }
 
 static void replay_and_compare(const demo *recording, runner *child, verdict *outcome)
