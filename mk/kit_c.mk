@@ -59,7 +59,8 @@ $(BOX2D)/dock: $(BOX2D_SOURCES) $(KIT_C_FILES) | $(BUILD)/runproof
 slow-example_box2d: $(BOX2D)/dock
 
 KIT_C_SLOW := tests/kits/starters.slow.mjs tests/kits/c_platforms.slow.mjs \
-    tests/kits/c_online.slow.mjs tests/examples/example_box2d.slow.mjs
+    tests/kits/c_online.slow.mjs tests/examples/example_box2d.slow.mjs \
+    tests/release/frozen_kits.slow.mjs
 
 .PHONY: kit-c-test kit-c-bench-programs
 

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { succeed } from '../support/runproof.mjs';
 
-const isPublic = (name) => /^(rp|RP)_[a-zA-Z]/.test(name ?? '');
+const isPublic = (name) => /^(rpk?|RPK?)_[a-zA-Z]/.test(name ?? '');
 const typeOf = (node) => node.type.qualType.replaceAll('_Bool', 'bool');
 const inner = (node, kind) => (node.inner ?? []).filter((child) => child.kind === kind);
 
@@ -59,13 +59,16 @@ function rowsOf(node) {
 
 /** The rows of the headers in each folder's `runproof/`, as clang reads them. */
 export function describeHeaders(folders) {
-  const headers = folders.flatMap((folder) => readdirSync(join(folder, 'runproof'))).sort();
+  const headers = folders
+    .flatMap((folder) => readdirSync(join(folder, 'runproof')))
+    .filter((name) => name.endsWith('.h'))
+    .sort();
   const input = headers.map((name) => `#include <runproof/${name}>\n`).join('');
   const includes = folders.map((folder) => `-I${folder}`);
   const clang = (...args) =>
     succeed('clang', ['-std=c11', ...includes, ...args, '-xc', '-'], { input });
   const declarations = JSON.parse(clang('-fsyntax-only', '-Xclang', '-ast-dump=json')).inner;
-  const numbers = clang('-E', '-dM').matchAll(/^#define (RP_[A-Z]\w*) (\(?-?\d.*|\w+_MAX)$/gm);
+  const numbers = clang('-E', '-dM').matchAll(/^#define (RPK?_[A-Z]\w*) (\(?-?\d.*|\w+_MAX)$/gm);
   const rows = [
     ...headers.map((name) => ['header', name]),
     ...declarations.filter(({ name }) => isPublic(name)).flatMap(rowsOf),

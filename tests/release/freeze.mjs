@@ -1,6 +1,6 @@
 // Freezes what a release stores and offers, for tests/release/release.test.mjs to hold ever after:
 //
-//     node tests/release/freeze.mjs 1.0.0
+//     node tests/release/freeze.mjs VERSION
 //
 // The release's folder must hold its `games` already, and nothing else that this writes.
 import { mkdirSync } from 'node:fs';

@@ -1,6 +1,6 @@
 // Freezes a release's C and HTTP interfaces, for tests/release/interface.test.mjs to hold ever after:
 //
-//     node tests/release/freeze_interface.mjs 1.0.0 [TREE]
+//     node tests/release/freeze_interface.mjs VERSION [TREE]
 //
 // TREE is that release's source, and is this checkout by default.
 import { mkdirSync } from 'node:fs';

@@ -1,5 +1,6 @@
 // The two promises: what was written against a release, or stored with it, keeps working. A failure
-// here is never mended by freezing again. tests/server/boards/frozen.mjs opens the releases' stores.
+// here is never mended by freezing again. tests/server/boards/frozen.mjs opens the releases' stores,
+// and frozen_kits.slow.mjs builds their games on the kits.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /* The version of these headers. */
-#define RP_VERSION "1.0.0"
+#define RP_VERSION "1.1.0"
 
 /* The version of the library that is running, spelled as RP_VERSION is. */
 RP_API const char *rp_version(void);

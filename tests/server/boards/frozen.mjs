@@ -8,15 +8,17 @@ import { readJson, run } from '../../support/runproof.mjs';
 import { asOf, folderOf, releases } from '../../release/release.mjs';
 import { Client, assertRefused, games } from './client.mjs';
 
-export const FOR_EVER = ['ticket-lifetime', 'token-lifetime', 'keep-unranked'].map(
-  (name) => `--${name}=3000000000`,
-);
+/** Under these, nothing in a store expires. */
+export const FROZEN_SETTINGS = [
+  ...['ticket-lifetime', 'token-lifetime', 'keep-unranked'].map((name) => `--${name}=3000000000`),
+  '--accounts=device',
+];
 
 async function openFrozen(t, database, path) {
   const store = database.create();
   store.sql(readFileSync(`${path}.sql`));
-  const { key, ticket, token, pending, answers } = readJson(`${path}.json`);
-  const api = await Client.startFor(t, store.location, FOR_EVER);
+  const { key, ticket, token, pending, answers, requests = [] } = readJson(`${path}.json`);
+  const api = await Client.startFor(t, store.location, FROZEN_SETTINGS);
   for (const [route, answer] of Object.entries(answers)) {
     assert.deepEqual(asOf(answer, await api.get(route, { key })), answer);
   }
@@ -30,9 +32,14 @@ async function openFrozen(t, database, path) {
   assertRefused(await api.askForTicket('daily', 'zoë'), 403, 'board_closed');
   assertRefused(await api.askForTicket('daily', 'banned'), 403, 'banned');
   await api.rank('daily', ticket, { score: 3, first: { flourish: 'new' } });
-  assert.deepEqual((await api.get('/v1/bans')).bans, [{ player: 'banned' }]);
+  const { bans } = answers['/v1/bans'] ?? { bans: [{ player: 'banned' }] };
+  assert.deepEqual(asOf(bans, (await api.get('/v1/bans')).bans), bans);
   await api.expect(204, 'DELETE', '/v1/players/banned/ban');
   assert.deepEqual(await api.standings('daily'), ['1 banned 99', '2 zoë 3', '3 bob 2.5']);
+
+  for (const [request, status, members] of requests) {
+    assert.deepEqual(asOf(members, await api.expect(status, ...request)), members);
+  }
 }
 
 export default (database) =>
