@@ -47,7 +47,13 @@ const skip = !existsSync('/etc/debian_version') && 'needs Debian or Ubuntu';
 test('the .deb names its libraries and holds a working binary', { skip }, () => {
   const folder = temporaryFolder();
   const deb = makePackage('deb');
-  assert.match(succeed('dpkg-deb', ['--field', deb, 'Depends']), /libc6.*libsodium.*libuv1/);
+  const depends = succeed('dpkg-deb', ['--field', deb, 'Depends']);
+  assert.match(depends, /libc6.*libsodium.*libuv1/);
+  // The linker does not know of the libraries that are loaded on first use.
+  const sources = succeed('grep', ['-rh', '^static shared_library ', join(root, 'server')]);
+  for (const line of sources.trim().split('\n')) {
+    assert.match(depends, new RegExp(`\\b${line.split('"')[3]}\\b`));
+  }
   succeed('dpkg-deb', ['--extract', deb, folder]);
   assertVerifies(join(folder, 'usr/bin/runproof'));
   assertHasPage(join(folder, 'usr'));
