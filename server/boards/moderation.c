@@ -13,7 +13,7 @@ bool moderation_note_similar(sql *db, const board *settings, const stored_run *r
                                            buffer_bytes(&replayed->sketch));
     review->similar_run = nearest.run;
     review->similar_thousandths = (int64_t)(nearest.share * THOUSANDTHS);
-    return nearest.matches_hidden;
+    return nearest.matches_hidden || (nearest.matches_own_hidden && settings->review.similar);
 }
 
 /* In a series this goes by the run's own board, which is that of the longest period. */

@@ -18,7 +18,8 @@ typedef enum hold_reason {
 extern const char *const hold_reason_names[HOLD_REASON_COUNT];
 
 /* Indexes the inputs of a run that ranks, and notes in `review` which earlier run they resemble.
- * Returns whether they resemble a hidden run, or a banned player's. */
+ * Returns whether they resemble a hidden run, or a banned player's. The player's own hidden runs
+ * count only on a board that reviews similar runs. */
 bool moderation_note_similar(sql *db, const board *settings, const stored_run *run,
                              const verdict *replayed, run_review *review);
 

@@ -1,5 +1,4 @@
-/* The index gives a few candidates, and their sketches say how much each shares. No demo is read.
- */
+/* No demo is read: the index gives a few candidates, and their sketches say what each shares. */
 #include "server/boards/resemblance.h"
 
 #include "server/store/players.h"
@@ -30,12 +29,14 @@ static resemblance find_nearest(sql *db, const stored_sketch *sought, sketch_lis
     sketch_read(sought->hashes, &played);
     for (size_t index = 0; own && index < earlier.count; index++) {
         const stored_sketch *candidate = &earlier.sketches[index];
-        if (strcmp(candidate->player, sought->player) == 0) {
-            sketch_read(candidate->hashes, &own[own_count++]);
-            continue;
-        }
         input_sketch other;
         sketch_read(candidate->hashes, &other);
+        if (strcmp(candidate->player, sought->player) == 0) {
+            own[own_count++] = other;
+            nearest.matches_own_hidden |=
+                candidate->is_hidden && sketch_share(&played, &other, NULL, 0) >= SIMILAR_SHARE;
+            continue;
+        }
         double share = sketch_share(&played, &other, own, own_count);
         if (share < SIMILAR_SHARE) {
             continue;

@@ -7,7 +7,8 @@
 typedef struct resemblance {
     int64_t run; /* the one that it resembles most, and of those the earliest; or 0 */
     double share;
-    bool matches_hidden; /* it resembles some run that is hidden, or a banned player's */
+    bool matches_hidden; /* it resembles another player's hidden run, or a banned player's */
+    bool matches_own_hidden;
 } resemblance;
 
 /* Looks among the runs that were noted before, and notes this one for later runs to find. `sketch`
