@@ -108,7 +108,12 @@ static bool add_pair(call *made, const char *pair, reason *why)
 
 static bool add_name(call *made, const char *name, reason *why)
 {
-    if (!name[0] || strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
+    if (!name[0]) {
+        return refuse(why, REASON_MALFORMED,
+                      "boards %s needs a name or an id; see runproof boards --help",
+                      made->chosen->name);
+    }
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
         return refuse(
             why, REASON_MALFORMED,
             "boards %s needs a name that a URL's path can hold; see runproof boards --help",
@@ -299,6 +304,7 @@ const cli_command boards_command = {
         "  runproof boards put --series main game=climb levels='*' periods=all,week \\\n"
         "      rankBy=endStep order=asc\n"
         "  runproof boards patch --series main gameVersions=1,2\n"
+        "  runproof boards patch --series main review='{\"top\": 10, \"similar\": true}'\n"
         "  runproof boards show main:tower:week limit=10\n"
         "  runproof boards runs standing=held",
     .options = {options},

@@ -2,6 +2,7 @@
  */
 #include "server/api/boards/handlers.h"
 
+#include "proto/base/suggest.h"
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "server/api/boards/answers.h"
@@ -12,7 +13,8 @@
 #include <string.h>
 
 enum {
-    NOTE_SIZE = 2001
+    NOTE_SIZE = 2001,
+    KEY_SIZE = 16
 };
 
 /* A request that changes something, with the body that it may have. */
@@ -29,12 +31,37 @@ static bool may_moderate(exchange *call)
            exchange_refuse(call, REASON_FORBIDDEN, "this needs a moderator key or an admin key");
 }
 
+/* A note under a misspelt key would be lost. Other keys are ignored, as release 1.0.0 did. */
+static bool check_spelling(exchange *call, bytes json)
+{
+    if (json_type_of(json) != JSON_OBJECT) {
+        return true;
+    }
+    json_cursor members = json_enter(json);
+    for (bytes key, value; json_next_member(&members, &key, &value);) {
+        char name[KEY_SIZE];
+        if (!json_read_text(key, name, sizeof name) || strcmp(name, "note") == 0) {
+            continue;
+        }
+        suggestion similar = {.typed = bytes_of(name)};
+        suggest(&similar, "note");
+        if (similar.nearest) {
+            return exchange_refuse(call, REASON_MALFORMED,
+                                   "\"%s\" is unknown; did you mean \"note\"?", name);
+        }
+    }
+    return true;
+}
+
 /* Reads the request, and begins its transaction. */
 static bool begin_request(exchange *call, moderation_request *given)
 {
     *given = (moderation_request){0};
     if (!may_moderate(call) ||
         (http_body(call->request).size > 0 && !exchange_json(call, &given->json))) {
+        return false;
+    }
+    if (!check_spelling(call, given->json)) {
         return false;
     }
     bytes note = json_member(given->json, "note");

@@ -5,6 +5,7 @@
 #include "server/api/boards/answers.h"
 #include "server/boards/events.h"
 #include "server/boards/players.h"
+#include "server/boards/series.h"
 #include "server/boards/signing.h"
 
 #include <string.h>
@@ -133,11 +134,16 @@ void handle_list_runs(exchange *call)
     filter.newest_first = paging.newest_first;
     bool is_queue = filter.standing && !filter.player &&
                     strcmp(filter.standing, standing_names[STANDING_HELD]) == 0;
-    run_list found = runs_list(exchange_read(call), &filter, paging.after, paging.limit + 1);
+    sql *db = exchange_read(call);
+    board named; /* by a name such as main:tower:week, which stands for the current board */
+    if (filter.board && series_resolve_board(db, call->service->verifier, filter.board, &named)) {
+        filter.board = named.name;
+    }
+    run_list found = runs_list(db, &filter, paging.after, paging.limit + 1);
     json_begin_object(&call->answer, NULL);
     json_begin_array(&call->answer, "runs");
     for (size_t i = 0; i < found.count && i < (size_t)paging.limit; i++) {
-        if (!is_queue || !bans_include(call->db, found.runs[i].player)) {
+        if (!is_queue || !bans_include(db, found.runs[i].player)) {
             answer_write_run(call, &found.runs[i], VIEW_LISTED);
         }
     }

@@ -72,6 +72,11 @@ static bool identify_by_ticket(exchange *call, upload *sent)
         memcpy(sent->player, call->caller->player, sizeof sent->player);
         return true;
     }
+    if (call->caller->role == ROLE_ACCOUNT) {
+        reason why;
+        refuse(&why, REASON_BAD_TICKET, "a run is sent with its ticket, not the account's secret");
+        return turn_away(call, &why);
+    }
     bool meant_a_key = !sent->ticket_text ||
                        (http_query(call->request, "player") &&
                         strncmp(sent->ticket_text, TICKET_PREFIX, strlen(TICKET_PREFIX)) != 0);

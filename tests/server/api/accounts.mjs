@@ -68,6 +68,9 @@ export default function describeAccounts(database) {
 
     const { body: ticket } = await askForTicket(api, board, ann);
     await sleep(50);
+    const withSecret = { key: ann.secret, body: '{}' };
+    const mistaken = await api.expect(403, 'POST', `/v1/boards/${board}/runs`, withSecret);
+    assert.match(mistaken.detail, /its ticket, not the account's secret/);
     await api.rank(board, ticket, { score: 5 });
     await api.expect(200, 'PATCH', '/v1/me', { key: ann.secret, body: { name: 'Ann' } });
     assert.equal((await api.get('/v1/me', { key: ann.secret })).name, 'Ann');

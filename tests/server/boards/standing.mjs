@@ -103,6 +103,9 @@ export default (database) =>
       assert.ok(copy.similarTo.share > 0.8);
 
       await decide(other, 'hidden');
+      const retry = await send(board, 'bob', demoWith(playOf(2).with(5, { add: 0 })));
+      assert.deepEqual([retry.heldFor, retry.similarTo], [['hidden_match'], undefined]);
+      assert.equal((await send(board, 'bob', demoWith(playOf(3)))).standing, 'ranked');
       const lax = await api.board();
       const alias = await send(lax, 'bob 2', demoWith(playOf(2).with(9, { add: 0 })));
       assert.deepEqual(alias.heldFor, ['hidden_match']);
@@ -123,6 +126,7 @@ export default (database) =>
       await api.expect(201, 'PUT', '/v1/series/main', { body });
       const held = (await api.submitTo('/v1/series/main', 'ann', demoOf())).body;
       assert.deepEqual(await api.standings('main:abacus:week'), []);
+      assert.deepEqual(await queueOf('main:abacus:week'), [held.id]);
       assert.deepEqual(
         (await decide(held, 'ranked')).boards.map(({ rank }) => rank),
         [1, 1],
@@ -138,11 +142,13 @@ export default (database) =>
         409,
         'conflict',
       );
-      assertRefused(
-        await api.call('PUT', path, { key, body: { standing: 'gone' } }),
-        400,
-        'malformed',
-      );
+      for (const [target, body] of [
+        [path, { standing: 'gone' }],
+        [path, { standing: 'hidden', notes: 'a bot' }],
+        ['/v1/players/ann/ban', { Note: 'a bot' }],
+      ]) {
+        assertRefused(await api.call('PUT', target, { key, body }), 400, 'malformed');
+      }
       for (const [caller, method, target] of [
         [backend, 'PUT', path],
         [backend, 'PUT', '/v1/players/ann/ban'],
