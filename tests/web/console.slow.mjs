@@ -110,6 +110,38 @@ test('an altered copy is held, compared, hidden and restored, by keyboard', asyn
   await page.getByText('No run is waiting').waitFor();
 });
 
+test('the queue shows who is waiting when a ban or a decision has emptied a page', async (t) => {
+  const { service, key } = await moderated(t, { review: { top: 99 }, allowDuplicates: true });
+  const demo = JSON.parse(readFileSync(hover({ steps: 20 })));
+  const send = (player, buildStamp) =>
+    submitAs(
+      service,
+      'open',
+      player,
+      writeFile(join(temporaryFolder(), 'demo.json'), { ...demo, buildStamp }),
+    );
+  for (let build = 0; build < 25; build++) {
+    await send('flood', `b${build}`);
+  }
+  await send('ada', 'b0');
+  await send('bo', 'b0');
+  const page = await visit(t, browser, service, 'console');
+  const listed = (name) => page.getByRole('link', { name, exact: true }).first().waitFor();
+  await signIn(page, key);
+  await page.getByRole('link', { name: 'Next page' }).click();
+  for (const name of ['ada', 'bo']) {
+    await page.locator('.runs > [aria-current]').getByRole('link', { name, exact: true }).waitFor();
+    await press(page, 'Approve');
+  }
+  await listed('flood');
+
+  await send('cy', 'b0');
+  await page.getByRole('link', { name: 'Queue' }).click();
+  await page.getByRole('link', { name: 'Next page' }).waitFor();
+  await press(page, 'Ban the player');
+  await listed('cy');
+});
+
 test('a kit game’s diverged run opens from its group with its lanes, fields and result', async (t) => {
   const { service, key } = await moderated(t);
   const demo = hover({ poke: '90:ship.fuel=4321' });
@@ -122,8 +154,15 @@ test('a kit game’s diverged run opens from its group with its lanes, fields an
   const sent = { method: 'PUT', headers: keyed, body: JSON.stringify(snapshot) };
   assert.equal((await call(service, `/v1/runs/${run.id}/snapshot?step=90`, sent)).status, 200);
 
+  await submitAs(service, 'open', 'silent', demo);
+  const equal = await submitAs(service, 'open', 'equal', demo);
+  sent.body = JSON.stringify({ ...snapshot, ship: { ...snapshot.ship, fuel: replayed } });
+  assert.equal((await call(service, `/v1/runs/${equal.id}/snapshot?step=90`, sent)).status, 200);
+
   const page = await visit(t, browser, service, 'console/desyncs');
   await signIn(page, key);
+  await page.getByRole('row', { name: /Not known.*sent no snapshot/ }).waitFor();
+  await page.getByRole('row', { name: new RegExp(`None differs.*run ${equal.id}`) }).waitFor();
   await page
     .getByRole('row', { name: /ship\.fuel.*toaster.*b7/ })
     .getByRole('link', { name: `run ${run.id}` })

@@ -13,6 +13,7 @@ import { call, credentials } from '../api.js';
 /**
  * @typedef {object} Desync
  * @property {string | null} field
+ * @property {boolean} hasSnapshot
  * @property {string} kind
  * @property {string} [gameVersion]
  * @property {string} [platform]
@@ -32,19 +33,25 @@ async function read(path, query) {
   return (await keyed(path, { query })).json();
 }
 
-/** @param {Call['query']} query @returns {Promise<{runs: StoredRun[], next: string | null}>} */
+/** @param {string} path @param {string} list Its key in the answer. @param {Call['query']} query */
+async function readList(path, list, query) {
+  const answer = await read([path], query);
+  return { items: answer[list], next: answer.next };
+}
+
+/** @param {Call['query']} query @returns {Promise<{items: StoredRun[], next: string | null}>} */
 export function getRuns(query) {
-  return read(['runs'], query);
+  return readList('runs', 'runs', query);
 }
 
-/** @param {Call['query']} query @returns {Promise<{bans: Ban[], next: string | null}>} */
+/** @param {Call['query']} query @returns {Promise<{items: Ban[], next: string | null}>} */
 export function getBans(query) {
-  return read(['bans'], query);
+  return readList('bans', 'bans', query);
 }
 
-/** @param {Call['query']} query @returns {Promise<{actions: Action[], next: string | null}>} */
+/** @param {Call['query']} query @returns {Promise<{items: Action[], next: string | null}>} */
 export function getAudit(query) {
-  return read(['audit'], query);
+  return readList('audit', 'actions', query);
 }
 
 /** @param {string} game @returns {Promise<{desyncs: Desync[]}>} */

@@ -14,10 +14,13 @@ function whereSeen({ gameVersion, platform, buildStamp }) {
 }
 
 /** @param {Desync} desync */
-function cause({ field, kind }) {
-  return field
-    ? [element('code', {}, field), kind === 'rounding' && element('small', {}, 'rounding')]
-    : element('span', 'hint', 'no snapshot was sent');
+function cause({ field, kind, hasSnapshot }) {
+  if (field) {
+    return [element('code', {}, field), kind === 'rounding' && element('small', {}, 'rounding')];
+  }
+  return hasSnapshot
+    ? ['None differs', element('small', {}, 'The client’s snapshot equals the replay’s.')]
+    : ['Not known', element('small', {}, 'The client sent no snapshot.')];
 }
 
 /** @param {string} game @param {Desync[]} desyncs */

@@ -6,7 +6,7 @@ import { forgetDecisions, undoButton } from './decisions.js';
 
 /** @import {Child} from '../dom.js' */
 
-export const PAGE_SIZE = 25;
+const PAGE_SIZE = 25;
 
 const TABS = { '': 'Queue', runs: 'Runs', desyncs: 'Desyncs', bans: 'Bans', audit: 'Audit' };
 
@@ -64,13 +64,32 @@ export function consoleRoute(name, query) {
 }
 
 /** @param {string} name @param {Record<string, string>} query @param {string | null} next */
-export function pager(name, query, next) {
+function pager(name, query, next) {
   return element(
     'nav',
     { className: 'row', ariaLabel: 'Pages' },
     query.cursor && link('First page', consoleRoute(name, { ...query, cursor: '' }), 'button'),
     next && link('Next page', consoleRoute(name, { ...query, cursor: next }), 'button'),
   );
+}
+
+/**
+ * The page that a screen's address asks for, and links to others. It is empty only if the whole list
+ * is: decisions can empty the last page, and any page of the queue if its players are banned.
+ * @template Item
+ * @param {string} screen @param {Record<string, string>} query
+ * @param {(query: Record<string, string | number>) => Promise<{items: Item[], next: string | null}>} read
+ * @returns {Promise<{items: Item[], links: HTMLElement}>}
+ */
+export async function readPage(screen, query, read) {
+  let page = await read({ ...query, limit: PAGE_SIZE });
+  while (page.items.length === 0 && page.next) {
+    page = await read({ ...query, limit: PAGE_SIZE, cursor: page.next });
+  }
+  if (page.items.length === 0 && query.cursor) {
+    return readPage(screen, { ...query, cursor: '' }, read);
+  }
+  return { items: page.items, links: pager(screen, query, page.next) };
 }
 
 /** @param {{player: string, name?: string}} who */

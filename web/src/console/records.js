@@ -3,7 +3,7 @@ import { button, element, notice, table } from '../dom.js';
 import { moment } from '../format.js';
 import { getAudit, getBans } from './api.js';
 import { changeBan } from './decisions.js';
-import { PAGE_SIZE, consoleScreen, pager, playerLink, runLink } from './frame.js';
+import { consoleScreen, playerLink, readPage, runLink } from './frame.js';
 
 /** @import {Action, Ban} from './api.js' */
 
@@ -19,7 +19,7 @@ function liftButton({ player, name }) {
 }
 
 export const bansScreen = consoleScreen('bans', async (query) => {
-  const { bans, next } = await getBans({ ...query, limit: PAGE_SIZE });
+  const { items: bans, links } = await readPage('bans', query, getBans);
   const list = table(
     [
       ['Player', 'name', banned],
@@ -32,11 +32,7 @@ export const bansScreen = consoleScreen('bans', async (query) => {
     ],
     bans,
   );
-  return [
-    element('h1', {}, 'Bans'),
-    bans.length > 0 ? list : notice('Nobody is banned'),
-    pager('bans', query, next),
-  ];
+  return [element('h1', {}, 'Bans'), bans.length > 0 ? list : notice('Nobody is banned'), links];
 });
 
 /** @param {Action} action */
@@ -48,7 +44,9 @@ function subject({ run, player, board }) {
 }
 
 export const auditScreen = consoleScreen('audit', async (query) => {
-  const { actions, next } = await getAudit({ ...query, order: 'desc', limit: PAGE_SIZE });
+  const { items: actions, links } = await readPage('audit', query, (page) =>
+    getAudit({ ...page, order: 'desc' }),
+  );
   const list = table(
     [
       ['When', '', ({ at, by }) => [moment(at), element('small', {}, `by ${by}`)]],
@@ -60,6 +58,6 @@ export const auditScreen = consoleScreen('audit', async (query) => {
   return [
     element('h1', {}, 'Audit trail'),
     actions.length > 0 ? list : notice('No moderator has acted yet'),
-    pager('audit', query, next),
+    links,
   ];
 });

@@ -19,10 +19,10 @@ export function reasonsOf({ heldFor = [], similarTo }) {
   const reasons = {
     top: 'It would enter the top of the board.',
     similar: `${match}.`,
-    hidden_match: `${match ?? 'It matches a run'}, which is hidden or a banned player’s.`,
+    hidden_match: 'It matches a hidden run, or a banned player’s.',
     moderator: 'A moderator held it.',
   };
-  const shown = similarTo && !heldFor.includes('hidden_match') ? [...heldFor, 'similar'] : heldFor;
+  const shown = similarTo ? [...heldFor, 'similar'] : heldFor;
   return [...new Set(shown)].map((reason) => reasons[reason] ?? reason).join(' ');
 }
 

@@ -2,7 +2,7 @@
 import { getGames } from '../api.js';
 import { element, goTo, notice } from '../dom.js';
 import { getRuns } from './api.js';
-import { PAGE_SIZE, consoleRoute, consoleScreen, pager } from './frame.js';
+import { consoleRoute, consoleScreen, readPage } from './frame.js';
 import { runList } from './run_list.js';
 
 /** A filter's label, and its choices if it is not free text. @type {Record<string, [string, string[]?]>} */
@@ -40,9 +40,11 @@ function filterForm(query) {
  * @param {AbortSignal} signal @param {HTMLElement} whenEmpty
  */
 async function listed(screen, query, fixed, signal, whenEmpty) {
-  const { runs, next } = await getRuns({ ...query, ...fixed, limit: PAGE_SIZE });
+  const { items: runs, links } = await readPage(screen, query, (page) =>
+    getRuns({ ...page, ...fixed }),
+  );
   const list = runs.length > 0 ? runList(runs, await getGames(), signal) : [whenEmpty];
-  return { runs, list: [...list, pager(screen, query, next)] };
+  return { runs, list: [...list, links] };
 }
 
 export const queueScreen = consoleScreen('', async (query, signal) => {
