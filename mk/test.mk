@@ -10,7 +10,7 @@ tests_named = $(sort $(wildcard $(addsuffix /$1,tests/* tests/*/*)))
 UNIT_SOURCES := $(call tests_named,*_test.c)
 UNIT_NAMES := $(patsubst %_test.c,%,$(notdir $(UNIT_SOURCES)))
 TEST_SUPPORT := $(wildcard tests/support/*.c)
-TEST_RUNNERS := $(call tests_named,*_runner.c)
+TEST_RUNNERS := $(filter-out tests/fuzz/%,$(call tests_named,*_runner.c))
 TEST_GAMES := $(patsubst %_runner.c,$(BUILD)/tests/games/%,$(notdir $(TEST_RUNNERS)))
 # For a test that uses tests/support/failing.h.
 FAILING_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup
