@@ -1,7 +1,10 @@
 /* A file's kind is told by its first bytes, and a damaged demo's by its name. */
 #include "server/support/overwrite.h"
 
+#include "proto/base/file.h"
 #include "proto/demo/demo.h"
+#include "proto/json/read.h"
+#include "proto/json/scan.h"
 #include "server/support/bundle.h"
 #include "server/support/path_list.h"
 
@@ -97,4 +100,34 @@ bool overwrite_check(const char *path, file_kind writing, reason *why)
         why, REASON_UNREADABLE,
         "%s is %s, and would be overwritten with %s; name another file, or delete it first", path,
         names[present], names[writing]);
+}
+
+static bool have_same_keys(bytes object, bytes other)
+{
+    json_cursor left = json_enter(object);
+    json_cursor right = json_enter(other);
+    bytes key, other_key, value;
+    size_t count = 0;
+    for (; json_next_member(&left, &key, &value); count++) {
+        if (!json_next_member(&right, &other_key, &value) || key.size != other_key.size ||
+            memcmp(key.data, other_key.data, key.size) != 0) {
+            return false;
+        }
+    }
+    return count > 0 && !json_next_member(&right, &other_key, &value);
+}
+
+bool overwrite_check_snapshot(const char *path, bytes snapshot, reason *why)
+{
+    if (overwrite_check(path, FILE_SNAPSHOT, why)) {
+        return true;
+    }
+    buffer text = {0};
+    bytes present;
+    reason ignored;
+    bool is_earlier = file_read(path, demo_default_limits.expanded_size, &text, &ignored) &&
+                      json_scan(buffer_bytes(&text), JSON_DEFAULT_DEPTH, &present, &ignored) &&
+                      have_same_keys(present, snapshot);
+    buffer_free(&text);
+    return is_earlier;
 }

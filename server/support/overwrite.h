@@ -19,6 +19,10 @@ typedef enum file_kind {
  * is nothing, no regular file, plain text or the same kind. */
 bool overwrite_check(const char *path, file_kind writing, reason *why);
 
+/* The same before writing `snapshot`, which may also replace a JSON object with the same keys. Only
+ * those tell a kit's earlier snapshot from a level. */
+bool overwrite_check_snapshot(const char *path, bytes snapshot, reason *why);
+
 /* Whether a path ends as only a demo's does. */
 bool path_has_demo_ending(const char *path);
 

@@ -1,7 +1,6 @@
 /* Plays a built-in game through the client's recorder, by its bot or from a tape. */
 #include "server/tools/workbench/recording.h"
 
-#include "proto/base/file.h"
 #include "proto/base/public_error.h"
 #include "proto/demo/tape.h"
 #include "runproof/demo.h"
@@ -84,7 +83,7 @@ static bool save_state(const rp_world *world, const record_stop *stop, rp_error 
     }
     reason why;
     bool saved =
-        file_write(stop->rest, (bytes){json, size}, &why) || error_from_reason(error, &why);
+        record_state_save(stop, (bytes){json, size}, &why) || error_from_reason(error, &why);
     free(json);
     return saved || rp_fail_within(error, "--state at step %u: ", stop->step);
 }

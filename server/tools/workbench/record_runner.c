@@ -1,7 +1,6 @@
 /* Records any game: its runner plays a tape, and the digests that it answers make the demo. */
 #include "server/tools/workbench/recording.h"
 
-#include "proto/base/file.h"
 #include "proto/json/read.h"
 #include "proto/json/write.h"
 #include "runproof/recorder.h"
@@ -219,7 +218,7 @@ static bool save_states(const runner_client *self, reason *why)
         if (state.data == NULL) {
             return playback_refuse_stateless(stop->step, why);
         }
-        if (!file_write(stop->rest, state, why)) {
+        if (!record_state_save(stop, state, why)) {
             return false;
         }
     }

@@ -1,6 +1,7 @@
 /* The options --poke and --state of `runproof record`. */
 #include "server/tools/workbench/recording.h"
 
+#include "proto/base/file.h"
 #include "proto/json/scan.h"
 #include "proto/json/write.h"
 #include "server/support/overwrite.h"
@@ -25,11 +26,6 @@ static bool read_stop(bool is_poke, const char *text, record_stop *stop)
         return false;
     }
     *stop = (record_stop){is_poke, (uint32_t)step, colon + 1};
-    reason why;
-    if (!is_poke && !overwrite_check(stop->rest, FILE_SNAPSHOT, &why)) {
-        cli_fail("%s", why.message);
-        return false;
-    }
     return true;
 }
 
@@ -64,6 +60,12 @@ bool record_stops_check_reached(const recording_job *job, uint32_t last_step, re
         }
     }
     return true;
+}
+
+bool record_state_save(const record_stop *state, bytes snapshot, reason *why)
+{
+    return overwrite_check_snapshot(state->rest, snapshot, why) &&
+           file_write(state->rest, snapshot, why);
 }
 
 /* A value that is not JSON is taken for text, which saves quoting the name of an enum's value. */

@@ -37,6 +37,9 @@ bool record_stops_read(recording_job *job);
 /* Fails if a stop lies beyond the run's last step. */
 bool record_stops_check_reached(const recording_job *job, uint32_t last_step, reason *why);
 
+/* Writes the file that a --state names, unless that would destroy something else. */
+bool record_state_save(const record_stop *state, bytes snapshot, reason *why);
+
 /* Appends a poke's path, and its value as JSON. */
 void record_poke_split(const record_stop *poke, buffer *path, buffer *value);
 

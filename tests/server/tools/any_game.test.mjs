@@ -193,6 +193,19 @@ test('record and level cook leave a level, and a demo, that a slip names as thei
   }
 });
 
+test("--state replaces a kit's earlier snapshot, and no other JSON", () => {
+  const state = join(scratch, 'again.json');
+  record({ ...probe, state: `1:${state}` });
+  const first = readJson(state);
+  record({ ...probe, state: `9:${state}` });
+  assert.notDeepEqual(readJson(state), first);
+
+  writeFile(state, { ...first, more: 1 });
+  const refused = recordFails('--game', 'probe', '--level', 'yard', '--state', `1:${state}`);
+  assert.match(refused.stderr, /would be overwritten with a snapshot/);
+  assert.equal(readJson(state).more, 1);
+});
+
 test('level gives the hash that the runner gives, by name or for any file', () => {
   const { levelHash } = readJson(record({ ...probe, steps: 1 }));
   const copy = writeFile(join(scratch, 'copy.txt'), 'x'.repeat(50));
