@@ -128,6 +128,11 @@ static bool check_role(http_request *request)
     caller_role role = state_of(request)->caller.role;
     const char *credential = caller_credential(role_needed(request));
 
+    if (role == ROLE_BACKEND && state_of(request)->route->moderates) {
+        http_answer_problem(request, REASON_FORBIDDEN,
+                            "this needs a moderator key or an admin key");
+        return false;
+    }
     if (role >= role_needed(request)) {
         return true;
     }

@@ -5,7 +5,6 @@
 #include "server/api/service.h"
 #include "server/boards/api_keys.h"
 #include "server/boards/players.h"
-#include "server/support/role.h"
 
 typedef struct api_caller {
     caller_role role;

@@ -1,6 +1,6 @@
 /* A client's snapshot, a run's explanation, and the groups of desyncs. The first two check what
  * they can on the store's queue, and hold no transaction while they replay. */
-#include "server/api/desync_routes.h"
+#include "server/api/routes.h"
 
 #include "proto/json/write.h"
 #include "server/api/boards/answers.h"

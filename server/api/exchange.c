@@ -237,13 +237,6 @@ bool exchange_json(exchange *call, bytes *root)
            exchange_refuse_for(call, &why);
 }
 
-bool exchange_board(exchange *call, board *settings)
-{
-    const char *name = http_parameter(call->request, "board");
-    return board_load(call->db, name, settings) ||
-           exchange_refuse(call, REASON_NOT_FOUND, "there is no board %s", name);
-}
-
 bool exchange_player(exchange *call, const char *name)
 {
     reason why;

@@ -65,7 +65,6 @@ bool exchange_refuse_for(exchange *call, const reason *why);
 bool exchange_has_key(const exchange *call);
 bool exchange_needs_key(exchange *call, const char *message); /* refuses with 401 */
 bool exchange_json(exchange *call, bytes *root);
-bool exchange_board(exchange *call, board *settings); /* the one in the path */
 bool exchange_player(exchange *call, const char *name);
 
 /* A whole number in the query; `out` is left alone if it is absent or empty. */

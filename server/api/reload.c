@@ -159,7 +159,7 @@ int service_reload(api_service *service, buffer *json)
     reason why = {0};
 
     json_begin_object(json, NULL);
-    if (verifier_reload_checked(service->verifier, check_catalog, &attempt, &why)) {
+    if (verifier_reload(service->verifier, check_catalog, &attempt, &why)) {
         log_message(LOG_INFO, "reloaded the catalog");
         write_difference(json, "added", &attempt.after, &attempt.before);
         write_difference(json, "removed", &attempt.before, &attempt.after);

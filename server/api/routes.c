@@ -3,7 +3,6 @@
 #include "server/api/routes.h"
 
 #include "server/api/boards/handlers.h"
-#include "server/api/desync_routes.h"
 
 enum {
     JSON_BODY = 16384
@@ -49,24 +48,27 @@ const api_route api_routes[] = {
     {"GET", "/v1/runs/{id}/explanation", handle_get_explanation, ON_STORE, ROLE_MODERATOR},
     {"GET", "/v1/desyncs", handle_list_desyncs, ON_STORE, ROLE_MODERATOR,
      .parameters = "game limit"},
-    {"PUT", "/v1/runs/{id}/standing", handle_set_standing, ON_STORE, ROLE_MODERATOR, JSON_BODY},
+    {"PUT", "/v1/runs/{id}/standing", handle_set_standing, ON_STORE, ROLE_MODERATOR, JSON_BODY,
+     .moderates = true},
     {"DELETE", "/v1/runs/{id}", handle_remove_run, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"GET", "/v1/events", handle_list_events, ON_STORE, ROLE_BACKEND, .parameters = "limit after"},
 
     {"GET", "/v1/players/{player}/entries", handle_list_entries_of_player, ON_STORE,
      .parameters = "limit cursor", .cors = true},
     {"DELETE", "/v1/players/{player}", handle_erase_player, ON_STORE, ROLE_ADMIN, JSON_BODY},
-    {"PUT", "/v1/players/{player}/ban", handle_ban_player, ON_STORE, ROLE_MODERATOR, JSON_BODY},
-    {"DELETE", "/v1/players/{player}/ban", handle_unban_player, ON_STORE, ROLE_MODERATOR,
-     JSON_BODY},
+    {"PUT", "/v1/players/{player}/ban", handle_ban_player, ON_STORE, ROLE_MODERATOR, JSON_BODY,
+     .moderates = true},
+    {"DELETE", "/v1/players/{player}/ban", handle_unban_player, ON_STORE, ROLE_MODERATOR, JSON_BODY,
+     .moderates = true},
 
     {"POST", "/v1/accounts", handle_create_account, .body_limit = JSON_BODY, .cors = true},
     {"GET", "/v1/me", handle_get_me, ON_STORE, ROLE_ACCOUNT, .cors = true},
     {"PATCH", "/v1/me", handle_rename_me, ON_STORE, ROLE_ACCOUNT, JSON_BODY, .cors = true},
     {"DELETE", "/v1/me", handle_erase_me, ON_STORE, ROLE_ACCOUNT, JSON_BODY, .cors = true},
-    {"GET", "/v1/bans", handle_list_bans, ON_STORE, ROLE_MODERATOR, .parameters = "limit cursor"},
+    {"GET", "/v1/bans", handle_list_bans, ON_STORE, ROLE_MODERATOR, .parameters = "limit cursor",
+     .moderates = true},
     {"GET", "/v1/audit", handle_list_audit, ON_STORE, ROLE_MODERATOR,
-     .parameters = "limit cursor order"},
+     .parameters = "limit cursor order", .moderates = true},
 
     {"GET", "/.well-known/jwks.json", handle_get_key_set, ON_STORE, .cors = true},
     {"POST", "/v1/reload", handle_reload, ON_CATALOG, ROLE_ADMIN, JSON_BODY},

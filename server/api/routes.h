@@ -7,6 +7,10 @@
 /* As a route's `body_limit`: the limit on a demo as sent. */
 #define DEMO_BODY SIZE_MAX
 
+enum {
+    SNAPSHOT_BODY = 4 << 20 /* as sent, and also uncompressed */
+};
+
 typedef struct api_route {
     const char *method;  /* "GET" also serves HEAD */
     const char *pattern; /* "/v1/boards/{board}/runs"; a parameter is one segment, never empty */
@@ -17,6 +21,7 @@ typedef struct api_route {
     /* The names that it reads in the query, with spaces between, and "..." after one that may
      * repeat. The answer warns of any other. */
     const char *parameters;
+    bool moderates;     /* closed to a backend key, which otherwise outranks a moderator's */
     bool takes_runs;    /* a ticket's upload that is turned away here may be excused the delay */
     bool may_need_key;  /* --require-key raises `needs` to a backend key */
     bool takes_tickets; /* elsewhere a ticket is no better than no token */
@@ -37,6 +42,9 @@ exchange_handler handle_rename_me;
 exchange_handler handle_erase_me;
 exchange_handler handle_verify; /* verify_routes.c */
 exchange_handler handle_list_games;
+exchange_handler handle_put_snapshot; /* desync_routes.c */
+exchange_handler handle_get_explanation;
+exchange_handler handle_list_desyncs;
 exchange_handler handle_get_level;  /* level_route.c */
 exchange_handler handle_get_health; /* probes.c */
 exchange_handler handle_get_ready;

@@ -3,7 +3,6 @@
 #define SERVER_BOARDS_API_KEYS_H
 
 #include "server/store/sql.h"
-#include "server/support/role.h"
 
 #define API_KEY_PREFIX "rpk_"
 
@@ -11,6 +10,17 @@ enum {
     API_KEY_ID_SIZE = 13,
     API_KEY_SECRET_SIZE = 49
 };
+
+/* What a caller may do. Each role may do what those before it may, except that a backend does not
+ * moderate. */
+typedef enum caller_role {
+    ROLE_ANYONE, /* no token, or one that is not known */
+    ROLE_TICKET,
+    ROLE_ACCOUNT,
+    ROLE_MODERATOR,
+    ROLE_BACKEND,
+    ROLE_ADMIN
+} caller_role;
 
 typedef struct api_key {
     char id[API_KEY_ID_SIZE];

@@ -8,20 +8,22 @@
 
 #include <string.h>
 
-bool player_id_is_reserved(const char *name)
+static bool check_not_an_id(const char *name, reason *why)
 {
-    return strstr(name, "device:") == name || strstr(name, "steam:") == name;
+    if (strstr(name, "device:") == name || strstr(name, "steam:") == name) {
+        return refuse(
+            why, REASON_FORBIDDEN,
+            "a guest's name cannot begin with \"device:\" or \"steam:\", as accounts' ids do");
+    }
+    return true;
 }
 
 bool player_check_guest(const char *name, reason *why)
 {
     buffer normal_form = {0};
     name_append_normal_form(&normal_form, name);
-    bool is_free = normal_form.failed ? refuse_out_of_memory(why)
-                                      : !player_id_is_reserved(normal_form.data) ||
-                                            refuse(why, REASON_FORBIDDEN,
-                                                   "a guest's name cannot begin with \"device:\" "
-                                                   "or \"steam:\", as accounts' ids do");
+    bool is_free =
+        normal_form.failed ? refuse_out_of_memory(why) : check_not_an_id(normal_form.data, why);
     buffer_free(&normal_form);
     return is_free;
 }

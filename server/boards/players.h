@@ -25,9 +25,6 @@ bool player_is_welcome(sql *db, const char *player, bool vouched, reason *why);
  * Whatever changes either of those calls this, in a transaction whose scope covers the board. */
 void player_update_entry(sql *db, const char *board_name, const char *player);
 
-/* Whether a name has the form of an account's id, which no guest may take. */
-bool player_id_is_reserved(const char *name);
-
 /* These two need the scope STORE_EVERYTHING. Erasing leaves a ban in place. */
 void player_set_banned(sql *db, const char *player, bool banned, const audit_author *author);
 void player_erase(sql *db, const char *player, bool keeps_attempts);

@@ -110,18 +110,6 @@ void path_list_walk(path_list *list, const char *folder, path_list omitted[WALK_
     buffer_free(&path);
 }
 
-void path_list_keep(path_list *list, bool (*wanted)(const char *path, const void *context),
-                    const void *context)
-{
-    size_t kept = 0;
-    for (size_t index = 0; index < path_list_count(list); index++) {
-        if (wanted(path_list_at(list, index), context)) {
-            offsets_of(list)[kept++] = offsets_of(list)[index];
-        }
-    }
-    list->offsets.size = kept * sizeof(size_t);
-}
-
 static int compare_paths(const void *left, const void *right, void *text)
 {
     return strcmp((char *)text + *(const size_t *)left, (char *)text + *(const size_t *)right);

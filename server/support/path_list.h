@@ -28,10 +28,6 @@ typedef enum walk_omission {
 /* As path_list_add_tree, and adds what that leaves out to `omitted`, by its cause. */
 void path_list_walk(path_list *list, const char *folder, path_list omitted[WALK_OMISSION_COUNT]);
 
-/* Drops the paths for which `wanted` is false. */
-void path_list_keep(path_list *list, bool (*wanted)(const char *path, const void *context),
-                    const void *context);
-
 /* Puts the paths in byte order and drops repeats. */
 void path_list_sort(path_list *list);
 

@@ -49,7 +49,7 @@ verifier_settings verifier_default_settings(void)
                                .jobs = available_processors()};
 }
 
-catalog *catalog_load(const verifier_settings *settings, reason *why)
+static catalog *read_catalog(const verifier_settings *settings, reason *why)
 {
     catalog_sources sources = {settings->folders, settings->program, settings->no_builtin,
                                settings->level_file};
@@ -113,7 +113,7 @@ static bool set_up(verifier *self, reason *why)
         self->pool == NULL) {
         return refuse_out_of_memory(why);
     }
-    self->games = catalog_load(settings, why);
+    self->games = read_catalog(settings, why);
     if (self->games == NULL) {
         return false;
     }
@@ -330,14 +330,9 @@ static bool passes_check(const verifier *self, catalog *games, reload_check *che
     return passes;
 }
 
-bool verifier_reload(verifier *self, reason *why)
+bool verifier_reload(verifier *self, reload_check *check, void *data, reason *why)
 {
-    return verifier_reload_checked(self, NULL, NULL, why);
-}
-
-bool verifier_reload_checked(verifier *self, reload_check *check, void *data, reason *why)
-{
-    catalog *games = catalog_load(&self->settings, why);
+    catalog *games = read_catalog(&self->settings, why);
     if (games == NULL) {
         return false;
     }

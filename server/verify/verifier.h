@@ -29,9 +29,6 @@ typedef struct verifier_settings {
 
 verifier_settings verifier_default_settings(void);
 
-/* The catalog that the settings describe, for a caller that needs no runner. */
-struct catalog *catalog_load(const verifier_settings *settings, reason *why);
-
 /* Reads the catalog, but starts no runner until one is needed. Returns NULL, with `why`, if a
  * folder or a game.json is at fault. The process ignores SIGPIPE from here on. */
 verifier *verifier_open(const verifier_settings *settings, reason *why);
@@ -176,14 +173,13 @@ bool verifier_is_ready(verifier *self, reason *why);
 /* Whether it is warm, and the runner of at least one version starts. */
 bool verifier_can_replay(verifier *self, reason *why);
 
-/* Reads the catalog again, warms it and then switches to it; calls in flight finish on the old one.
- * A refusal leaves the old one in use. Blocks. */
-bool verifier_reload(verifier *self, reason *why);
-
-/* The same, but `check` may refuse the new catalog once it is warm. `next` is a verifier on that
- * catalog, good during the call for everything but reloading and closing. */
+/* May refuse a new catalog once it is warm. `next` is a verifier on that catalog, good during the
+ * call for everything but reloading and closing. */
 typedef bool reload_check(void *data, verifier *next, reason *why);
-bool verifier_reload_checked(verifier *self, reload_check *check, void *data, reason *why);
+
+/* Reads the catalog again, warms it and then switches to it; calls in flight finish on the old one.
+ * A refusal leaves the old one in use. `check` may be NULL. Blocks. */
+bool verifier_reload(verifier *self, reload_check *check, void *data, reason *why);
 
 typedef struct runner_counts {
     uint64_t started;

@@ -24,13 +24,6 @@ typedef struct moderation_request {
     audit_author author;
 } moderation_request;
 
-/* A backend key outranks a moderator's in every other way. */
-static bool may_moderate(exchange *call)
-{
-    return call->caller->role != ROLE_BACKEND ||
-           exchange_refuse(call, REASON_FORBIDDEN, "this needs a moderator key or an admin key");
-}
-
 /* A note under a misspelt key would be lost. Other keys are ignored, as release 1.0.0 did. */
 static bool check_spelling(exchange *call, bytes json)
 {
@@ -57,8 +50,7 @@ static bool check_spelling(exchange *call, bytes json)
 static bool begin_request(exchange *call, moderation_request *given)
 {
     *given = (moderation_request){0};
-    if (!may_moderate(call) ||
-        (http_body(call->request).size > 0 && !exchange_json(call, &given->json))) {
+    if (http_body(call->request).size > 0 && !exchange_json(call, &given->json)) {
         return false;
     }
     if (!check_spelling(call, given->json)) {
@@ -185,7 +177,7 @@ void handle_list_bans(exchange *call)
     const char *cursor = exchange_query(call, "cursor");
     secret_hash after = {0};
     int64_t limit = 0;
-    if (!may_moderate(call) || !exchange_limit(call, &limit)) {
+    if (!exchange_limit(call, &limit)) {
         return;
     }
     if (cursor &&
@@ -226,7 +218,7 @@ static void write_action(buffer *json, const audit_action *done)
 void handle_list_audit(exchange *call)
 {
     id_paging paging;
-    if (!may_moderate(call) || !answer_read_id_paging(call, &paging)) {
+    if (!answer_read_id_paging(call, &paging)) {
         return;
     }
     audit_list found =

@@ -308,7 +308,7 @@ static bool survives_bad_input(runner_check *check, reason *why)
             return wrong(why, "given the %s %s, %s; answer with the error %s",
                          start != NULL ? "start" : "tape",
                          start != NULL ? start : cases[index].tape, why->message,
-                         start != NULL ? "bad_start" : "bad_input");
+                         reason_name(start != NULL ? REASON_BAD_START : REASON_BAD_INPUT));
         }
     }
     return true;

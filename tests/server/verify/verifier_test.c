@@ -154,7 +154,7 @@ static void verify_on_threads(workload *work, int reloads)
     }
     reason why;
     for (int reload = 0; reload < reloads; reload++) {
-        assert_true(verifier_reload(work->self, &why));
+        assert_true(verifier_reload(work->self, NULL, NULL, &why));
     }
     for (int index = 0; index < THREADS; index++) {
         pthread_join(threads[index], NULL);
@@ -170,7 +170,7 @@ static void reloads_drop_no_verification_and_leave_no_runner(void **unused)
     assert_int_equal(work.outcomes[REASON_NONE], THREADS * ROUNDS);
 
     reason why;
-    assert_true(verifier_reload(work.self, &why));
+    assert_true(verifier_reload(work.self, NULL, NULL, &why));
     size_t games = 0;
     while (builtin_games[games].game != NULL) {
         games++;
@@ -300,8 +300,8 @@ static void check_can_refuse_a_reload(void **unused)
     reason why;
     assert_true(verifier_warm(self));
     uint64_t idle = verifier_runner_counts(self).idle;
-    assert_true(verifier_reload_checked(self, needs_level, "tower", &why));
-    assert_false(verifier_reload_checked(self, needs_level, "moon", &why));
+    assert_true(verifier_reload(self, needs_level, "tower", &why));
+    assert_false(verifier_reload(self, needs_level, "moon", &why));
     assert_int_equal(why.code, REASON_UNKNOWN_LEVEL);
     assert_int_equal(verifier_runner_counts(self).idle, idle);
     verifier_close(self);
