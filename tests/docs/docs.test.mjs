@@ -41,12 +41,13 @@ test('the README lists every page', () => {
 });
 
 test('the architecture names each folder of the source, and no other', () => {
-  const folders = ['sim', 'proto', 'games', 'server'].flatMap((top) =>
-    readdirSync(join(root, top), { withFileTypes: true })
+  const foldersIn = (parent) =>
+    readdirSync(join(root, parent), { withFileTypes: true })
       .filter((entry) => entry.isDirectory())
-      .map(({ name }) => `${top}/${name}/`),
-  );
-  const named = read('docs/architecture.md').match(/\b(sim|proto|games|server)\/\w+\//g);
+      .map(({ name }) => `${parent}${name}/`);
+  const folders = ['sim/', 'proto/', 'games/', 'server/', 'kits/'].flatMap(foldersIn);
+  folders.push(...foldersIn('server/').flatMap(foldersIn));
+  const named = read('docs/architecture.md').match(/\b(sim|proto|games|server|kits)(\/\w+)+\//g);
   assert.deepEqual([...new Set(named)].sort(), folders.sort());
 });
 
