@@ -36,6 +36,10 @@ test('the tarball works wherever it is unpacked, its library too', () => {
   assertVerifies(join(folder, 'bin/runproof'));
   assertHasPage(folder);
 
+  const putt = join(folder, 'share/doc/runproof/examples/js');
+  const kit = readJson(join(putt, 'package.json')).dependencies.runproof.replace('file:', '');
+  assert.equal(readJson(join(putt, kit, 'package.json')).name, 'runproof');
+
   const game = join(temporaryFolder(), 'dodge');
   cpSync(join(folder, 'share/doc/runproof/examples/c'), game, { recursive: true });
   succeed('make', ['-B'], { cwd: game, env: { PKG_CONFIG_PATH: join(folder, 'lib/pkgconfig') } });
