@@ -58,7 +58,7 @@ static const cli_option options[] = {
 const cli_command backup_command = {
     .name = "backup",
     .summary = "Copy a SQLite store, also while it is being served",
-    .details = "The copy is one moment of the store, and is itself a store. It holds the key that "
+    .details = "The copy is one moment of the store, and is itself a store. It holds the key that\n"
                "signs results, so guard it as a secret.\n"
                "\n"
                "  runproof backup --store runproof.db -o monday.db",

@@ -266,7 +266,7 @@ static const cli_option options[] = {
 const cli_command reverify_command = {
     .name = "reverify",
     .summary = "Replay the stored runs, and report which verdicts, values and ranks would change",
-    .details = "It is safe beside a running service, and changes nothing without --apply. A run "
+    .details = "It is safe beside a running service, and changes nothing without --apply. A run\n"
                "that cannot be judged keeps its verdict and rank, and the exit code is 2.\n"
                "\n"
                "  runproof reverify --as-version 2 --progress patch.jsonl\n"

@@ -134,9 +134,10 @@ const cli_command serve_command = {
     .name = "serve",
     .summary = "Run the HTTP service: verdicts, leaderboards and the page",
     .details =
-        "Each option is also an environment variable, and that name with _FILE reads the value "
-        "from a file. Of a flag that is given twice, the last counts. SIGHUP reloads the games; "
-        "SIGTERM finishes accepted work and exits.\n\n"
+        "Each option is also an environment variable, and that name with _FILE reads the value\n"
+        "from a file. Of a flag that is given twice, the last counts. SIGHUP reloads the games;\n"
+        "SIGTERM finishes accepted work and exits.\n"
+        "\n"
         "  runproof serve --listen 0.0.0.0:8080 --games /srv/games\n"
         "  curl --data-binary @run.demo.zst http://127.0.0.1:8080/v1/verify",
     .options = {service_options, verifier_options},
