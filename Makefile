@@ -14,16 +14,23 @@ include mk/link.mk
 
 .PHONY: all demo clean help
 
-all: ## Build build/runproof
+all: ### Build build/runproof
 	@scripts/need build
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof
 
-demo: all ## Start the service and submit an honest, an edited and a boastful run
+demo: all ### Start the service and submit an honest, an edited and a boastful run
 	@scripts/need demo
 	@scripts/demo
 
-clean: ## Remove everything that was built
+clean: ### Remove everything that was built
 	rm -rf $(BUILD)
 
-help: ## List these targets
-	@grep -hE '^[a-z-]+:.*## ' Makefile mk/*.mk | sed -E 's/:.*## /\t/' | sort | expand -t 18
+# A target's comment is its help: three marks for users, and two for contributors.
+list_targets = grep -hE '^[a-z-]+:[^\#]* \#{$1} ' Makefile mk/*.mk | sed -E 's/^([^:]*):.*\#\# /  \1\t/' | \
+    sort | expand -t 20
+
+help:
+	@echo "To build, try and install:"
+	@$(call list_targets,3)
+	@printf '\nTo check and measure; unit-NAME, e2e-NAME and slow-NAME run one file of tests:\n'
+	@$(call list_targets,2)

@@ -1,4 +1,4 @@
-# The benchmark, which docs/reference/performance.md describes. Only it needs Bullet and dsda-doom.
+# The benchmark, which docs/reference/performance.md describes. Only it needs Bullet.
 
 BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,measure replay crowd)
 
@@ -27,7 +27,7 @@ $(BASELINE)/build/runproof:
 .PHONY: bench
 
 bench: ## Measure beside 1.0.0, Bullet and dsda-doom; takes ROWS="room crowd", ROUNDS=7 and SAVE=1
-	@scripts/need build test bench doom
+	@scripts/need build test bench doom postgres
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof $(BASELINE)/build/runproof $(BENCH_PROGRAMS) \
 	    $(BUILD)/bench/bullet kit-c-bench-programs
 	@node tests/bench/main.mjs $(if $(ROUNDS),--rounds $(ROUNDS)) $(if $(SAVE),--save) $(ROWS)

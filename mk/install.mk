@@ -82,7 +82,7 @@ endef
 
 install install-library: export PC_TEXT = $(PC_FILE)
 
-install-library: library
+install-library: library ### Install only the libraries, their headers and runproof.pc
 	$(install_library)
 
 # The tests of the releases build their programs against this, as a user would.
@@ -92,14 +92,14 @@ installed-library:
 	    LIBDIR='$$(PREFIX)/lib' INCLUDEDIR='$$(PREFIX)/include'
 e2e e2e-release e2e-interface: installed-library
 
-install: installables ## Install the binary, libraries, headers, man page and completions under PREFIX
+install: installables ### Install the binary, libraries, headers, man page and completions under PREFIX
 	@install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD)/runproof
 	$(install_library)
 	$(foreach file,$(GENERATED),$(call install_generated,$(file)))
 	@rm $(BUILD)/generated
 	@echo "Installed runproof $(VERSION) under $(DESTDIR)$(PREFIX)"
 
-uninstall: ## Remove what `make install` put under PREFIX
+uninstall: ### Remove what `make install` put under PREFIX
 	@rm -f "$(DESTDIR)$(BINDIR)/runproof" \
 	    $(foreach file,librunproof.a librunproof.so $(SHARED_NAME) pkgconfig/runproof.pc,"$(DESTDIR)$(LIBDIR)/$(file)") \
 	    $(foreach file,$(notdir $(PUBLIC_HEADERS)),"$(DESTDIR)$(INCLUDEDIR)/runproof/$(file)") \

@@ -21,7 +21,7 @@ $(KIT_C)/runproof_kit.c: scripts/amalgamate $(KIT_C_PARTS) sim/include/runproof/
 
 .PHONY: kit-c
 
-kit-c: $(KIT_C_FILES) ## Write the C kit's header and source file to build/kits/c
+kit-c: $(KIT_C_FILES) ### Write the C kit's header and source file to build/kits/c
 
 # The tests use the one file that games get, with the game of kits/vectors.
 kit_c_probe = $(call objects,$1,$(KIT_C)/runproof_kit.c tests/kits/c/probe.c)
@@ -64,7 +64,7 @@ KIT_C_SLOW := tests/kits/starters.slow.mjs tests/kits/c_platforms.slow.mjs \
 
 .PHONY: kit-c-test kit-c-bench-programs
 
-kit-c-test: ## Test the starters, the C kit on Windows and wasm32, and the Box2D example
+kit-c-test: ## Test the starters, the frozen kits, the C kit on Windows and wasm32, and the Box2D example
 	@scripts/need build test kit-c csharp
 	@$(MAKE) -j$(JOBS) e2e-programs $(BOX2D)/dock $(KIT_C_PROBES)/windows/probe.exe \
 	    $(KIT_C_PROBES)/wasm32/probe

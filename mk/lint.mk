@@ -1,5 +1,6 @@
 # Formatters, linters and type checkers. `make lint FILES="a.c b.mjs"` checks only those files.
 
+LINTS += lint-town-mesh
 FILES ?= $(shell git ls-files --cached --others --exclude-standard)
 C_FILES = $(filter %.c %.h %.cpp,$(FILES))
 JS_FILES = $(filter %.js %.mjs,$(FILES))
@@ -10,9 +11,9 @@ SHELL_FILES = $(shell grep -lE '^\#!.*(/|env )(ba)?sh$$' $(FILES) </dev/null)
 TIDY_FLAGS = $(EXACT) $(HOST_INCLUDES) -fno-caret-diagnostics \
     -Xclang -analyzer-config -Xclang max-nodes=50000
 
-.PHONY: lint lint-c lint-js lint-shell format
+.PHONY: lint lint-c lint-js lint-shell lint-town-mesh format
 
-lint: ## Run clang-format, clang-tidy, ESLint, Prettier, tsc and ShellCheck
+lint: ## Run every formatter, linter and type checker, on FILES="..." or on all
 	@scripts/need build test lint
 	@$(MAKE) $(LINTS)
 
@@ -27,6 +28,10 @@ lint-js: node_modules/.package-lock.json
 
 lint-shell:
 	@echo $(SHELL_FILES) | xargs -r shellcheck
+
+lint-town-mesh: node_modules/.package-lock.json
+	@echo $(filter scripts/town-mesh.mjs,$(FILES)) | xargs -r npx tsc --noEmit --strict --checkJs \
+	    --skipLibCheck --target es2022 --module nodenext --types node
 
 format: node_modules/.package-lock.json ## Format C, JavaScript, CSS and HTML in place
 	@echo $(C_FILES) | xargs -r clang-format -i

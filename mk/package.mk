@@ -2,10 +2,10 @@
 
 .PHONY: dist deb packages-test
 
-dist: ## Build a tarball of the binary, libraries and docs in build/dist
+dist: ### Build a tarball of the binary, libraries and docs in build/dist
 	@MAKE="$(MAKE)" scripts/package tar $(VERSION) $(BUILD)/dist
 
-deb: ## Build a Debian package in build/dist
+deb: ### Build a Debian package in build/dist
 	@scripts/need deb
 	@MAKE="$(MAKE)" scripts/package deb $(VERSION) $(BUILD)/dist
 

@@ -7,7 +7,7 @@ ARCHIVED_fuzz += server/api/steam.c
 SERVICE_TESTS := $(wildcard $(patsubst %,tests/server/%/*.test.mjs,http api boards)) \
                  tests/server/api/stress.slow.mjs
 
-service-test: ## Overload the service, kill its runners, and run two replicas behind nginx
+service-test: ## Overload the service, run two replicas behind nginx, and test accounts
 	@scripts/need build test postgres proxy
 	@$(MAKE) slow-stress slow-proxy slow-accounts
 

@@ -34,7 +34,7 @@ page-if-possible:
 	    rm -rf $(PAGE); echo "Building without the page, because of the error above."; \
 	fi
 
-play: ## Start the service with accounts and series, to play in a browser
+play: ### Start the service with accounts and series, to play in a browser
 	@scripts/need build page
 	@$(MAKE) -j$(JOBS) page
 	@$(MAKE) -j$(JOBS) $(BUILD)/runproof
