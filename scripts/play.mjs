@@ -52,7 +52,11 @@ async function createSeries(url) {
   for (const { name: game } of games) {
     for (const [contest, rules] of Object.entries(contests)) {
       const series = `${game}-${contest}`;
-      const answer = await fetch(`${url}/v1/series/${encodeURIComponent(series)}`, {
+      const address = `${url}/v1/series/${encodeURIComponent(series)}`;
+      if ((await fetch(address)).ok) {
+        continue; // it keeps whatever an admin has changed since
+      }
+      const answer = await fetch(address, {
         method: 'PUT',
         headers: { authorization: `Bearer ${adminKey}` },
         body: JSON.stringify({ game, ...shared, ...rules }),
