@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { call, keyed, serve } from '../support/http.mjs';
+import { call, eventually, keyed, serve } from '../support/http.mjs';
 import { binary, record, succeed, temporaryFolder, writeFile } from '../support/runproof.mjs';
 import {
   createBoard,
@@ -110,7 +110,7 @@ test('an altered copy is held, compared, hidden and restored, by keyboard', asyn
   await page.getByText('No run is waiting').waitFor();
 });
 
-test('the queue shows who is waiting when a ban or a decision has emptied a page', async (t) => {
+test('a list gets past pages that decisions have emptied, and keeps the chosen run in sight', async (t) => {
   const { service, key } = await moderated(t, { review: { top: 99 }, allowDuplicates: true });
   const demo = JSON.parse(readFileSync(hover({ steps: 20 })));
   const send = (player, buildStamp) =>
@@ -140,6 +140,17 @@ test('the queue shows who is waiting when a ban or a decision has emptied a page
   await page.getByRole('link', { name: 'Next page' }).waitFor();
   await press(page, 'Ban the player');
   await listed('cy');
+
+  await page.getByRole('link', { name: 'Runs' }).click();
+  await page.getByRole('heading', { name: 'Runs', exact: true }).waitFor();
+  await page.locator('.runs > li').nth(20).focus();
+  const chosen = page.locator('.runs > [aria-current]');
+  const id = await chosen.getByRole('link', { name: /^run \d+$/ }).innerText();
+  await send('newcomer', 'b0');
+  await page.keyboard.press('h');
+  await listed('newcomer');
+  assert.match(await chosen.innerText(), new RegExp(`hidden.*${id}\\b`, 's'));
+  await eventually(async () => (await chosen.boundingBox()).y < page.viewportSize().height);
 });
 
 test('a kit game’s diverged run opens from its group with its lanes, fields and result', async (t) => {

@@ -64,7 +64,7 @@ export function getExplanation(id) {
   return read(['runs', id, 'explanation']);
 }
 
-/** @param {string} id @param {string} other @returns {Promise<{share: number, partsAt: number | null, shared: Stretch[]}>} */
+/** @param {string} id @param {string} other @returns {Promise<{share: number, distinctive: boolean, partsAt: number | null, shared: Stretch[]}>} */
 export function getComparison(id, other) {
   return read(['runs', id, 'comparison'], { with: other });
 }

@@ -83,7 +83,7 @@ async function comparison(query, signal) {
       notice('These inputs cannot be compared', `The demo of run ${unread.run.id} ${cause}.`),
     ];
   }
-  const { share, partsAt, shared } = await getComparison(query.run, query.with);
+  const { share, distinctive, partsAt, shared } = await getComparison(query.run, query.with);
   const names = [...new Set(sides.flatMap(({ lanes }) => [...(lanes?.keys() ?? [])]))];
   const steps = Math.max(...sides.map(({ run }) => run.steps ?? 1));
   const parting = partsAt ? `The tapes part at step ${partsAt}.` : 'The tapes are the same.';
@@ -93,6 +93,7 @@ async function comparison(query, signal) {
       'lead',
       `${percent(share)} of the input changes of run ${query.run}, with their timing, are also in run ${query.with}. `,
       `${parting} Shared stretches are shaded. This is a hint, not a verdict.`,
+      !distinctive && ` Run ${query.run} has so little input that honest players may coincide.`,
     ),
     inputsCard(
       sides[0],

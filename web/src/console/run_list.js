@@ -7,8 +7,8 @@ import { consoleRoute, playerLink, runLink } from './frame.js';
 /** @import {StoredRun} from './api.js' */
 /** @import {Game} from '../types.js' */
 
-/** Kept when the list is shown afresh, so that the next run in the queue takes a decided one's place. */
-const choice = { address: '', index: 0 };
+/** Kept when the list is shown afresh. If the run has left the list, the next one takes its place. */
+const choice = { address: '', id: '', index: 0 };
 
 /** Why a run was held, in words. @param {StoredRun} run */
 export function reasonsOf({ heldFor = [], similarTo }) {
@@ -81,7 +81,7 @@ export function runList(runs, games, signal) {
     fill(tools, bar);
     items.forEach((item, at) => (item.ariaCurrent = at === index ? 'true' : null));
     items[index].append(tools);
-    Object.assign(choice, { address: location.hash, index });
+    Object.assign(choice, { address: location.hash, id: runs[index].id, index });
   }
 
   items.forEach((item, index) => {
@@ -89,7 +89,14 @@ export function runList(runs, games, signal) {
   });
   onKey('j', signal, () => items[choice.index + 1]?.focus());
   onKey('k', signal, () => items[choice.index - 1]?.focus());
-  choose(choice.address === location.hash ? Math.min(choice.index, runs.length - 1) : 0);
+  if (choice.address === location.hash) {
+    const found = runs.findIndex(({ id }) => id === choice.id);
+    choose(found >= 0 ? found : Math.min(choice.index, runs.length - 1));
+    // The keys act on the chosen run, so it must be in sight.
+    requestAnimationFrame(() => items[choice.index]?.scrollIntoView({ block: 'nearest' }));
+  } else {
+    choose(0);
+  }
   return [
     element('ul', 'card flush runs', ...items),
     element('p', 'hint', 'The keys j and k choose the next and the previous run.'),
