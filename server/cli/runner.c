@@ -19,8 +19,8 @@ const cli_command runner_command = {
     .name = "runner",
     .operands = "GAME",
     .summary = "Answer the runner protocol for a built-in game",
-    .details = "Reads one JSON request a line on standard input and writes one reply a line. The "
-               "verifier starts this itself.",
+    .details = "Reads one JSON request a line on standard input and writes one reply a line.\n"
+               "The verifier starts this itself.",
     .options = {options},
     .min_operands = 1,
     .max_operands = 1,
