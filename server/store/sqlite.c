@@ -1,10 +1,10 @@
 /* The SQLite driver: a file in write-ahead mode, synced at every commit. */
 #include "server/store/driver.h"
+#include "server/store/libsqlite.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +23,12 @@ enum {
 
 static void fail(sql *db)
 {
-    sql_fail(db, "%s", sqlite3_errmsg(db->handle));
+    sql_fail(db, "%s", sqlite.errmsg(db->handle));
 }
 
 static void sqlite_script(sql *db, const char *text)
 {
-    if (sqlite3_exec(db->handle, text, NULL, NULL, NULL) != SQLITE_OK) {
+    if (sqlite.exec(db->handle, text, NULL, NULL, NULL) != SQLITE_OK) {
         fail(db);
     }
 }
@@ -47,7 +47,10 @@ static void create_private_file(sql *db, const char *path)
 
 static void sqlite_connect(sql *db, const char *path, bool create)
 {
-    if (path[0] == '\0' || strcmp(path, ":memory:") == 0 || strncmp(path, "file:", 5) == 0) {
+    reason why;
+    if (!libsqlite_load(&why)) {
+        sql_fail(db, "%s", why.message);
+    } else if (path[0] == '\0' || strcmp(path, ":memory:") == 0 || strncmp(path, "file:", 5) == 0) {
         sql_fail(db, "a SQLite store is named by the path of its file");
     } else if (create) {
         create_private_file(db, path);
@@ -59,18 +62,18 @@ static void sqlite_connect(sql *db, const char *path, bool create)
     }
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a full disk, not the end */
     sqlite3 *handle = NULL;
-    int status = sqlite3_open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    int status = sqlite.open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     db->handle = handle; /* to be closed even after a failure */
     if (status != SQLITE_OK) {
         fail(db);
         return;
     }
     /* SQLite falls back to reading, and then lets even BEGIN IMMEDIATE succeed. */
-    if (create && sqlite3_db_readonly(handle, "main") == 1) {
+    if (create && sqlite.db_readonly(handle, "main") == 1) {
         sql_fail(db, "this file cannot be written; check its owner and mode");
         return;
     }
-    sqlite3_busy_timeout(handle, BUSY_TIMEOUT_MS);
+    sqlite.busy_timeout(handle, BUSY_TIMEOUT_MS);
     sqlite_script(db, "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
                       "PRAGMA temp_store = MEMORY");
 }
@@ -78,16 +81,16 @@ static void sqlite_connect(sql *db, const char *path, bool create)
 static void sqlite_disconnect(sql *db)
 {
     for (sql_statement *statement = db->statements; statement; statement = statement->next) {
-        sqlite3_finalize(statement->prepared);
+        sqlite.finalize(statement->prepared);
     }
-    sqlite3_close(db->handle);
+    sqlite.close(db->handle);
 }
 
 static void sqlite_begin(sql *db, const char *scope)
 {
     (void)scope;
     /* A deferred transaction that goes on to write can fail at once, without waiting its turn. */
-    if (sqlite3_get_autocommit(db->handle)) {
+    if (sqlite.get_autocommit(db->handle)) {
         sql_query(db, db->access == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL, 0);
     }
     struct timespec now;
@@ -111,7 +114,7 @@ static void prepare(sql *db, sql_statement *statement)
         *mark = is_parameter ? '?' : '$';
     }
     sqlite3_stmt *prepared = NULL;
-    if (sqlite3_prepare_v3(db->handle, text, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL) !=
+    if (sqlite.prepare_v3(db->handle, text, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL) !=
         SQLITE_OK) {
         fail(db);
     }
@@ -122,33 +125,33 @@ static int bind_value(sqlite3_stmt *prepared, int index, const sql_value *value)
 {
     switch (value->type) {
     case SQL_INTEGER:
-        return sqlite3_bind_int64(prepared, index, value->integer);
+        return sqlite.bind_int64(prepared, index, value->integer);
     case SQL_TEXT:
-        return sqlite3_bind_text64(prepared, index, value->data, value->size, SQLITE_STATIC,
-                                   SQLITE_UTF8);
+        return sqlite.bind_text64(prepared, index, value->data, value->size, SQLITE_STATIC,
+                                  SQLITE_UTF8);
     case SQL_BLOB:
-        return sqlite3_bind_blob64(prepared, index, value->data, value->size, SQLITE_STATIC);
+        return sqlite.bind_blob64(prepared, index, value->data, value->size, SQLITE_STATIC);
     default:
-        return sqlite3_bind_null(prepared, index);
+        return sqlite.bind_null(prepared, index);
     }
 }
 
 static sql_value read_cell(sql *db, sqlite3_stmt *prepared, int column)
 {
-    int type = sqlite3_column_type(prepared, column);
+    int type = sqlite.column_type(prepared, column);
     if (type == SQLITE_NULL) {
         return sql_null();
     }
     if (type == SQLITE_INTEGER) {
-        return sql_integer(sqlite3_column_int64(prepared, column));
+        return sql_integer(sqlite.column_int64(prepared, column));
     }
     /* NULL is an empty value, or a failed allocation that only the error code shows. */
-    const void *data = sqlite3_column_blob(prepared, column);
-    if (!data && sqlite3_errcode(db->handle) == SQLITE_NOMEM) {
+    const void *data = sqlite.column_blob(prepared, column);
+    if (!data && sqlite.errcode(db->handle) == SQLITE_NOMEM) {
         fail(db);
         return sql_null();
     }
-    size_t size = data ? (size_t)sqlite3_column_bytes(prepared, column) : 0;
+    size_t size = data ? (size_t)sqlite.column_bytes(prepared, column) : 0;
     return sql_copy_cell(db, type == SQLITE_BLOB ? SQL_BLOB : SQL_TEXT, data, size);
 }
 
@@ -187,17 +190,17 @@ static sql_rows sqlite_query(sql *db, sql_statement *statement, const sql_value 
             fail(db);
         }
     }
-    sql_rows rows = {.columns = (size_t)sqlite3_column_count(prepared)};
+    sql_rows rows = {.columns = (size_t)sqlite.column_count(prepared)};
     int status = SQLITE_DONE;
-    while (!db->failed && (status = sqlite3_step(prepared)) == SQLITE_ROW) {
+    while (!db->failed && (status = sqlite.step(prepared)) == SQLITE_ROW) {
         append_row(db, prepared, &rows);
     }
     if (status != SQLITE_DONE) {
         fail(db);
     }
     /* A reset keeps the bindings, which point at the caller's memory. */
-    sqlite3_reset(prepared);
-    sqlite3_clear_bindings(prepared);
+    sqlite.reset(prepared);
+    sqlite.clear_bindings(prepared);
     return rows;
 }
 
@@ -205,8 +208,8 @@ static sql_rows sqlite_query(sql *db, sql_statement *statement, const sql_value 
  * The connection is kept, since a new one might find no room for the log's index. */
 static bool sqlite_recover(sql *db)
 {
-    sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
-    return sqlite3_get_autocommit(db->handle) != 0;
+    sqlite.exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    return sqlite.get_autocommit(db->handle) != 0;
 }
 
 static int sqlite_read_version(sql *db)
@@ -233,8 +236,8 @@ static void sqlite_adopt(sql *db)
 {
     int status = SQLITE_BUSY;
     for (int waited = 0; status == SQLITE_BUSY && waited < BUSY_TIMEOUT_MS; waited += RETRY_MS) {
-        sqlite3_sleep(waited > 0 ? RETRY_MS : 0);
-        status = sqlite3_exec(db->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+        sqlite.sleep(waited > 0 ? RETRY_MS : 0);
+        status = sqlite.exec(db->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
     }
     if (status != SQLITE_OK) {
         fail(db);
@@ -244,9 +247,9 @@ static void sqlite_adopt(sql *db)
 /* Empties the log. Writers wait for this, so it soon gives up on a long reader such as a backup. */
 static bool empty_log(sql *db)
 {
-    sqlite3_busy_timeout(db->handle, TIDY_PATIENCE_MS);
+    sqlite.busy_timeout(db->handle, TIDY_PATIENCE_MS);
     sql_rows outcome = sql_query(db, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, 0);
-    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    sqlite.busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     return sql_number(outcome) == 0;
 }
 
@@ -263,7 +266,7 @@ static void sqlite_scrub(sql *db)
 static void sqlite_tidy(sql *db)
 {
     struct stat log;
-    if (stat(sqlite3_filename_wal(sqlite3_db_filename(db->handle, "main")), &log) == 0 &&
+    if (stat(sqlite.filename_wal(sqlite.db_filename(db->handle, "main")), &log) == 0 &&
         log.st_size > LONG_LOG_SIZE) {
         empty_log(db);
     }
