@@ -6,7 +6,7 @@ KIT_C_HEADER := kits/c/runproof_kit.h
 KIT_C_FIRST := $(addprefix kits/c/src/,prelude.h memory.c redirect.h)
 KIT_C_PARTS := $(KIT_C_FIRST) \
     $(addprefix proto/base/,bytes.c utf8.c base64.c reason.c) \
-    $(addprefix proto/json/,text.c keys.c scan.c read.c write.c number.c) \
+    $(addprefix proto/json/,text.c keys.c scan.c skip.c read.c write.c number.c) \
     $(filter-out $(KIT_C_FIRST),$(sort $(wildcard kits/c/src/*.c)))
 KIT_C_FILES := $(KIT_C)/runproof_kit.h $(KIT_C)/runproof_kit.c
 

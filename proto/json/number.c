@@ -139,28 +139,53 @@ bool json_read_float(bytes value, float *out)
     return true;
 }
 
+/* Nearly every integer is a few digits and nothing else. */
+static bool read_plain_integer(bytes value, int64_t *out)
+{
+    if (value.size >= INT64_DIGITS) {
+        return false;
+    }
+    int64_t integer = 0;
+    for (size_t i = 0; i < value.size; i++) {
+        if (!json_is_digit(value.data[i])) {
+            return false;
+        }
+        integer = integer * 10 + (value.data[i] - '0');
+    }
+    *out = integer;
+    return true;
+}
+
+static bool read_any_integer(bytes value, int64_t *out)
+{
+    decimal number;
+    read_decimal(value, &number);
+    if (number.count == 0) {
+        *out = 0;
+        return true;
+    }
+    if (number.exponent < 0 || number.count + number.exponent > INT64_DIGITS) {
+        return false;
+    }
+    uint64_t magnitude = digits_value(&number);
+    for (int64_t i = 0; i < number.exponent; i++) {
+        magnitude *= 10;
+    }
+    if (magnitude - number.negative > INT64_MAX) {
+        return false;
+    }
+    *out = number.negative ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
+    return true;
+}
+
 bool json_read_integer(bytes value, int64_t min, int64_t max, int64_t *out)
 {
     if (json_type_of(value) != JSON_NUMBER) {
         return false;
     }
-    decimal number;
-    read_decimal(value, &number);
     int64_t integer = 0;
-    if (number.count > 0) {
-        if (number.exponent < 0 || number.count + number.exponent > INT64_DIGITS) {
-            return false;
-        }
-        uint64_t magnitude = digits_value(&number);
-        for (int64_t i = 0; i < number.exponent; i++) {
-            magnitude *= 10;
-        }
-        if (magnitude - number.negative > INT64_MAX) {
-            return false;
-        }
-        integer = number.negative ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
-    }
-    if (integer < min || integer > max) {
+    bool is_integer = read_plain_integer(value, &integer) || read_any_integer(value, &integer);
+    if (!is_integer || integer < min || integer > max) {
         return false;
     }
     *out = integer;

@@ -31,36 +31,6 @@ bool json_is_set(bytes value)
     return json_type_of(value) > JSON_NULL;
 }
 
-/* A quote closes the string unless an odd number of backslashes comes before it. */
-static const char *skip_string(const char *open, const char *end)
-{
-    const char *quote = open;
-    while ((quote = memchr(quote + 1, '"', (size_t)(end - quote - 1)))) {
-        const char *before = quote - 1;
-        while (*before == '\\') {
-            before--;
-        }
-        if ((quote - before) % 2 == 1) {
-            return quote + 1;
-        }
-    }
-    return end;
-}
-
-static const char *skip_container(const char *at, const char *end)
-{
-    static const int8_t depth_change[256] = {['['] = 1, ['{'] = 1, [']'] = -1, ['}'] = -1};
-    ptrdiff_t depth = 0;
-    do {
-        if (*at == '"') {
-            at = skip_string(at, end);
-        } else {
-            depth += depth_change[(uint8_t)*at++];
-        }
-    } while (depth > 0 && at < end);
-    return at;
-}
-
 /* Takes the next key or value, and the comma or colon after it. */
 static bool take(json_cursor *cursor, bytes *value)
 {
@@ -71,9 +41,9 @@ static bool take(json_cursor *cursor, bytes *value)
         return false;
     }
     if (*at == '"') {
-        at = skip_string(at, end);
+        at = json_skip_string(at, end);
     } else if (*at == '[' || *at == '{') {
-        at = skip_container(at, end);
+        at = json_skip_container(at, end);
     } else {
         while (at < end && *at != ',' && !json_is_space(*at)) {
             at++;
@@ -224,7 +194,15 @@ bool json_string_is(bytes value, const char *text)
     if (json_type_of(value) != JSON_STRING || !text) {
         return false;
     }
-    json_characters characters = letters_of(value);
+    const char *at = value.data + 1;
+    while (*at == *text && *at != '"' && *at != '\\') {
+        at++;
+        text++;
+    }
+    if (*at != '\\') {
+        return *at == '"' && *text == '\0';
+    }
+    json_characters characters = {at, value.data + value.size};
     for (; json_next_character(&characters) == *text; text++) {
         if (*text == '\0') {
             return true;

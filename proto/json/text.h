@@ -53,6 +53,10 @@ static inline const char *json_skip_plain(const char *at, const char *end)
     return at;
 }
 
+/* In scanned JSON, the byte after the string or container that opens here. */
+const char *json_skip_string(const char *open, const char *end);
+const char *json_skip_container(const char *open, const char *end);
+
 /* Reads the escape that begins with the backslash at `at`, a surrogate pair counting as one.
  * Returns its length, or 0 if it is not an escape. */
 size_t json_unescape(const char *at, const char *end, uint32_t *code_point);

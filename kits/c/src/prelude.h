@@ -31,6 +31,9 @@
 #endif
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+/* The headers of vector instructions would declare the allocator again, after its redirection. */
+#define JSON_PLAIN_SKIP 1
+
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "The kit needs a little-endian processor."
 #endif

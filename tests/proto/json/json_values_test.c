@@ -195,6 +195,65 @@ static void value_of_another_type_has_no_members_or_items(void **state)
     assert_false(json_is_set(json_member(bytes_of("{\"a\":null}"), "a")));
 }
 
+static void write_random_value(buffer *out, const char *key, rp_random *random, int depth)
+{
+    static const char letters[] = "[]{}a ,\"\\";
+    uint32_t kind = depth > 0 ? rp_random_below(random, 4) : 0;
+    if (kind == 0) {
+        char text[100] = "";
+        /* Most strings have no escape, as those take another path. */
+        uint32_t choices = (uint32_t)strlen(letters) - (rp_random_below(random, 8) > 0 ? 2 : 0);
+        for (uint32_t i = rp_random_below(random, 1 + rp_random_below(random, sizeof text));
+             i-- > 0;) {
+            text[i] = letters[rp_random_below(random, choices)];
+        }
+        json_write_text(out, key, text);
+    } else if (kind == 1) {
+        json_begin_object(out, key);
+        write_random_value(out, "}", random, depth - 1);
+        json_end_object(out);
+    } else {
+        json_begin_array(out, key);
+        for (uint32_t count = rp_random_below(random, 5); count > 0; count--) {
+            write_random_value(out, NULL, random, depth - 1);
+        }
+        json_end_array(out);
+    }
+}
+
+static void item_ends_where_it_was_written_to_whatever_its_strings_hold(void **state)
+{
+    (void)state;
+    rp_random random = rp_random_seeded(5);
+    for (int round = 0; round < 5000; round++) {
+        buffer out = {0};
+        json_begin_array(&out, NULL);
+        write_random_value(&out, NULL, &random, 5);
+        size_t size = out.size - 1;
+        write_random_value(&out, NULL, &random, 3);
+        json_end_array(&out);
+
+        json_cursor cursor = json_enter(buffer_bytes(&out));
+        bytes item;
+        assert_true(json_next_item(&cursor, &item));
+        assert_int_equal(item.size, size);
+        assert_true(json_next_item(&cursor, &item));
+        assert_ptr_equal(item.data + item.size, out.data + out.size - 1);
+        buffer_free(&out);
+    }
+}
+
+static void string_is_only_the_whole_of_its_unescaped_text(void **state)
+{
+    (void)state;
+    assert_true(json_string_is(bytes_of("\"\""), ""));
+    assert_true(json_string_is(bytes_of("\"a\\u0062\\\"\""), "ab\""));
+    assert_false(json_string_is(bytes_of("\"ab\""), "ab\""));
+    assert_false(json_string_is(bytes_of("\"ab\""), "a"));
+    assert_false(json_string_is(bytes_of("\"a\\n\""), "a\\n"));
+    assert_false(json_string_is(bytes_of("\"a\\n\""), "a"));
+}
+
 static void any_bytes_are_written_as_a_string_that_scans(void **state)
 {
     (void)state;
@@ -250,6 +309,8 @@ int main(void)
         cmocka_unit_test(text_is_read_only_if_it_fits_unescaped),
         cmocka_unit_test(base64_may_come_with_json_escapes),
         cmocka_unit_test(value_of_another_type_has_no_members_or_items),
+        cmocka_unit_test(item_ends_where_it_was_written_to_whatever_its_strings_hold),
+        cmocka_unit_test(string_is_only_the_whole_of_its_unescaped_text),
         cmocka_unit_test(any_bytes_are_written_as_a_string_that_scans),
         cmocka_unit_test(commas_fall_between_values_and_never_after_a_line),
         cmocka_unit_test(indenting_keeps_a_vector_on_one_line),
