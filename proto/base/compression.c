@@ -4,6 +4,7 @@
 #include "proto/base/compression.h"
 
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ enum {
     GZIP_WINDOW_BITS = MAX_WBITS + 16, /* zlib's way to ask for the gzip wrapper */
     GZIP_MEMORY_LEVEL = 8,
     USUAL_RATIO = 8,
+    SPARE_DECOMPRESSORS = 8,
     GROWTH = 8,
     SMALLEST_RETRY = 64 * 1024
 };
@@ -138,9 +140,37 @@ static bool check_zstd_frames(bytes content, reason *why)
     return true;
 }
 
+/* Making a decompressor asks the CPU what it can do, which in a virtual machine takes longer than
+ * decompressing a short demo. So a few are kept, of about 100 KiB each. */
+static _Atomic(ZSTD_DCtx *) spare_decompressors[SPARE_DECOMPRESSORS];
+
+static ZSTD_DCtx *take_decompressor(void)
+{
+    ZSTD_DCtx *context = NULL;
+    for (size_t i = 0; context == NULL && i < SPARE_DECOMPRESSORS; i++) {
+        context = atomic_exchange(&spare_decompressors[i], NULL);
+    }
+    return context != NULL ? context : ZSTD_createDCtx();
+}
+
+static void give_back_decompressor(ZSTD_DCtx *context)
+{
+    for (size_t i = 0; context != NULL && i < SPARE_DECOMPRESSORS; i++) {
+        context = atomic_exchange(&spare_decompressors[i], context);
+    }
+    ZSTD_freeDCtx(context);
+}
+
 static attempt expand_zstd(bytes content, block *out, reason *why)
 {
-    size_t size = ZSTD_decompress(out->data, out->capacity, content.data, content.size);
+    ZSTD_DCtx *context = take_decompressor();
+    if (context == NULL) {
+        refuse_out_of_memory(why);
+        return REFUSED;
+    }
+    size_t size =
+        ZSTD_decompressDCtx(context, out->data, out->capacity, content.data, content.size);
+    give_back_decompressor(context);
     switch (ZSTD_getErrorCode(size)) {
     case ZSTD_error_no_error:
         out->size = size;
