@@ -132,35 +132,37 @@ static void take_turn(rp_world *world, const rp_actor_options *options, rp_actor
     }
 }
 
-static void step_troupe(rp_world *world, const rp_actor_options *options, const rp_troupe *troupe)
+/* An actor that has settled has a turn only when it is due, which is once in a stride. */
+static void step_troupe(rp_world *world, const rp_actor_options *options, const rp_troupe *troupe,
+                        uint32_t first_due)
 {
     const rp_pool *pool = troupe_pool(world, troupe);
-    uint32_t stride = stride_of(options);
-    uint32_t clock = world->run->step;
-    uint32_t phase = clock % stride;
+    const uint32_t stride = stride_of(options);
+    const size_t item_size = troupe->item_size;
     uint8_t *item = (uint8_t *)troupe_slot(world, troupe, 0);
 
-    for (uint32_t slot = 0; slot < pool->count; slot++, clock++, item += troupe->item_size) {
+    for (uint32_t slot = 0, due = first_due; slot < pool->count; slot++, item += item_size) {
         rp_actor *actor = (rp_actor *)item;
-        if (!actor->settled) {
-            if (actor->id != 0) {
-                take_turn(world, options, actor, (turn){clock, 1, clock % RP_SLEEP_STEPS == 0});
-            }
-        } else if (phase == 0) {
-            bool is_sleepers = clock % RP_SLEEP_STEPS < stride;
-            if (!actor->asleep || is_sleepers) {
-                take_turn(world, options, actor, (turn){clock, stride, is_sleepers});
-            }
+        if (slot == due) {
+            due += stride;
+        } else if (actor->settled) {
+            continue;
         }
-        phase = phase + 1 < stride ? phase + 1 : 0;
+        turn now = {world->run->step + slot, actor->settled ? stride : 1};
+        now.is_sleepers = now.clock % RP_SLEEP_STEPS < now.steps;
+        if (actor->settled ? !actor->asleep || now.is_sleepers : actor->id != 0) {
+            take_turn(world, options, actor, now);
+        }
     }
 }
 
 void rp_actors_step(rp_world *world)
 {
     const rp_actor_options *options = actor_options(world);
+    uint32_t phase = world->run->step % stride_of(options);
+    uint32_t first_due = phase > 0 ? stride_of(options) - phase : 0;
     for (const rp_troupe *troupe = options->troupes; troupe->capacity != 0; troupe++) {
-        step_troupe(world, options, troupe);
+        step_troupe(world, options, troupe, first_due);
     }
 }
 

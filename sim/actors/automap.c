@@ -25,6 +25,7 @@ typedef struct automap_state {
  * comes there. */
 typedef struct strip_ways {
     const rp_scene *scene;
+    uint32_t first_cell;
     uint64_t from_left, from_right, from_row_before, from_row_after;
 } strip_ways;
 
@@ -100,10 +101,9 @@ static void find_ways(const map_flood *flood, uint32_t strip)
 {
     const rp_grid *grid = flood->grid;
     uint32_t first = strip % flood->row_strips * STRIP_CELLS;
-    const rp_cell *row = &grid->cells[strip / flood->row_strips * grid->columns];
-    strip_ways ways = {grid->scene};
+    strip_ways ways = {grid->scene, strip / flood->row_strips * grid->columns + first};
     for (uint32_t bit = 0; bit < STRIP_CELLS && first + bit < grid->columns; bit++) {
-        const rp_cell *cell = &row[first + bit];
+        const rp_cell *cell = &grid->cells[ways.first_cell + bit];
         if (cell->floor != RP_NO_HEIGHT) {
             ways.from_left |= can_enter(cell, cell - 1) << bit;
             ways.from_right |= can_enter(cell, cell + 1) << bit;
@@ -146,10 +146,8 @@ static inline uint64_t run_sideways(uint64_t cells, uint64_t from_left, uint64_t
     return cells;
 }
 
-static inline void mark_seen(map_flood *flood, uint32_t strip, uint64_t cells)
+static inline void mark_seen(map_flood *flood, uint32_t first, uint64_t cells)
 {
-    uint32_t first =
-        strip / flood->row_strips * flood->grid->columns + strip % flood->row_strips * STRIP_CELLS;
     uint32_t *word = &flood->seen[first / WORD_BITS];
     for (uint32_t shift = first % WORD_BITS; cells != 0; word++, shift = 0) {
         uint32_t bits = (uint32_t)(cells << shift);
@@ -167,7 +165,7 @@ static inline void go_on_from(map_flood *flood, uint32_t strip)
     uint64_t cells =
         run_sideways(strips[strip].fresh, ways->from_left & open, ways->from_right & open);
     strips[strip] = (flooded_strip){open & ~cells};
-    mark_seen(flood, strip, cells);
+    mark_seen(flood, ways->first_cell, cells);
 
     uint64_t reached = cells << (STRIP_CELLS - 1) & strips[strip - 1].open;
     if (reached != 0) {
@@ -218,7 +216,7 @@ static void spread_from(map_flood *flood, uint32_t cell)
 
 /* ---- Where it may go ---- */
 
-static void open_cells(const map_flood *flood, cell_range columns, uint32_t row)
+static inline void open_cells(const map_flood *flood, cell_range columns, uint32_t row)
 {
     uint32_t first = (uint32_t)columns.first;
     uint32_t last = (uint32_t)columns.last;
@@ -231,18 +229,26 @@ static void open_cells(const map_flood *flood, cell_range columns, uint32_t row)
     strip->open = cells & (2 * bit_at(last) - 1);
 }
 
-/* Closes every cell but those in a disc. A flood only looks one row beyond it. */
-static void open_disc(const map_flood *flood, rp_vec3 centre, float radius)
+/* Closes every cell but those in a disc around one. A flood only looks one row beyond it. */
+static void open_disc(const map_flood *flood, uint32_t middle, float radius)
 {
     const rp_grid *grid = flood->grid;
+    rp_vec3 centre = cell_centre(grid, middle);
     cell_range rows = rp__grid_rows(grid, centre.z - radius, centre.z + radius);
     memset(strip_at(flood, 0, (uint32_t)rows.first - 1), 0,
            (size_t)(rows.last - rows.first + 3) * flood->row_strips * sizeof(flooded_strip));
 
-    for (int32_t row = rows.first; row <= rows.last; row++) {
-        float z = grid->min_z + ((float)row + 0.5f) * RP_CELL_SIZE - centre.z;
+    int32_t row = (int32_t)(middle / grid->columns);
+    for (int32_t away = 0; row - away >= rows.first || row + away <= rows.last; away++) {
+        float z = (float)away * RP_CELL_SIZE;
         float half = sqrtf(rp_max(radius * radius - z * z, 0));
-        open_cells(flood, rp__grid_columns(grid, centre.x - half, centre.x + half), (uint32_t)row);
+        cell_range columns = rp__grid_columns(grid, centre.x - half, centre.x + half);
+        if (row - away >= rows.first) {
+            open_cells(flood, columns, (uint32_t)(row - away));
+        }
+        if (row + away <= rows.last) {
+            open_cells(flood, columns, (uint32_t)(row + away));
+        }
     }
 }
 
@@ -299,7 +305,7 @@ void rp_automap_reveal(rp_world *world, rp_vec3 feet, float radius)
         return;
     }
     radius = rp_clamp(radius, RP_CELL_SIZE, RP_LEVEL_EXTENT);
-    open_disc(&flood, rp_grid_cell_centre(flood.grid, start), radius);
+    open_disc(&flood, start, radius);
 
     rp_collider doors[MOST_DOORS];
     rp_box around = rp_box_around(feet, rp_vec(radius, radius + HIGHEST_LEDGE, radius));

@@ -2,15 +2,22 @@
  * was asked about, and goes on from there when asked about a farther one.
  *
  * By the time a cell has its distance, every nearer cell has too. Steering looks only at nearer
- * cells, so no answer depends on how far the search happens to have gone. */
+ * cells, so no answer depends on how far the search happens to have gone.
+ *
+ * Over open floor the search only runs straight on along a row. The cells to either side of such a
+ * run are reached as soon by the runs beside it, so it need not look at them. */
 #include "grid_internal.h"
 
-/* What a cell holds before it has a distance. */
+/* A cell holds its distance plus the search's base, or one of these. Each search's base is above
+ * all that the earlier ones wrote, so that what they left reads as unreached and need not be
+ * cleared. */
 enum {
+    UNREACHED_LANDING = 0, /* a link ends here */
+    UNREACHED = 1,
+    FIRST_BASE = 2,
     FARTHEST = 60000,
-    TOO_NARROW = UINT16_MAX - 2,
-    UNREACHED_LANDING = UINT16_MAX - 1, /* a link ends here */
-    UNREACHED = UINT16_MAX
+    TOO_NARROW = UINT16_MAX,
+    LAST_BASE = TOO_NARROW - FARTHEST - 1
 };
 
 enum {
@@ -18,7 +25,8 @@ enum {
     LINK_COST = 16,
     /* A straight run is given up after looking at this many cells. */
     MOST_PROBES = 12,
-    GROUP_CELLS = 16
+    GROUP_CELLS = 16,
+    MOST_RUNS = 512 /* each way; beyond that, a cell is taken as a fork */
 };
 
 /* A link as one gait takes it, seen from one of the two cells that it joins. */
@@ -32,15 +40,24 @@ typedef struct due_cell {
     uint32_t distance;
 } due_cell;
 
+/* The runs that go one way along their rows. Each is noted as the cell where it would have been at
+ * distance 0, so going on changes nothing here. */
+typedef struct run_list {
+    uint32_t count;
+    int32_t origins[MOST_RUNS];
+} run_list;
+
 struct rp_flow {
     const rp_grid *grid;
     uint32_t clearance;
     uint32_t goal;
 
-    uint16_t *distances;
-    uint32_t *queue; /* the reached cells, nearest first */
+    uint16_t *marks; /* by cell */
+    uint32_t base;
+    uint32_t frontier; /* the distance of the runs, and of the forks from head to tail */
+    run_list leftwards, rightwards;
+    int32_t *forks; /* the cells to go every way from, nearest first */
     uint32_t head, tail;
-    uint32_t frontier; /* the distance of the cells from head to tail */
 
     crossing *starts, *ends; /* each in the order of its cells */
     uint32_t crossing_count;
@@ -85,7 +102,6 @@ static void add_crossing(rp_flow *flow, const rp_jump_link *link)
     insert(flow->starts, flow->crossing_count, (crossing){start, end, link});
     insert(flow->ends, flow->crossing_count, (crossing){end, start, link});
     flow->crossing_count++;
-    flow->distances[end] = UNREACHED_LANDING;
 }
 
 /* Takes whole groups of cells while it can, which compilers turn into vector instructions. */
@@ -108,20 +124,26 @@ rp_flow *rp_flow_start(void *memory, const rp_grid *grid, const rp_gait *gait)
 {
     uint32_t count = grid->columns * grid->rows;
     rp_flow *flow = memory;
-    *flow = (rp_flow){grid, rp__gait_clearance(gait), .goal = RP_NOWHERE};
+    *flow = (rp_flow){grid, rp__gait_clearance(gait), .goal = RP_NOWHERE, .base = FIRST_BASE};
     flow->starts = (crossing *)(flow + 1);
     flow->ends = flow->starts + grid->link_count;
     flow->due = (due_cell *)(flow->ends + grid->link_count);
-    flow->queue = (uint32_t *)(flow->due + grid->link_count);
-    flow->distances = (uint16_t *)(flow->queue + count);
+    flow->forks = (int32_t *)(flow->due + grid->link_count);
+    flow->marks = (uint16_t *)(flow->forks + count);
 
-    fill_blank(flow->distances, grid->clearance, count, flow->clearance);
+    fill_blank(flow->marks, grid->clearance, count, flow->clearance);
     for (uint32_t index = 0; index < grid->link_count; index++) {
         if (rp_gait_can_take(gait, grid, &grid->links[index])) {
             add_crossing(flow, &grid->links[index]);
         }
     }
     return flow;
+}
+
+/* Above FARTHEST for a cell that the search has not reached. */
+static inline uint32_t distance_of(const rp_flow *flow, uint32_t cell)
+{
+    return (uint16_t)(flow->marks[cell] - flow->base);
 }
 
 static void schedule_links_into(rp_flow *flow, uint32_t cell)
@@ -133,56 +155,125 @@ static void schedule_links_into(rp_flow *flow, uint32_t cell)
     }
 }
 
-/* The end of the queue, kept apart from the field so that the compiler holds it in registers. */
+/* What reaching a cell needs, kept apart from the field so that the compiler holds it in registers.
+ */
 typedef struct wave {
-    uint16_t *distances;
-    uint32_t *tail;
-    uint16_t distance;
+    uint16_t *marks;
+    const uint8_t *clearances;
+    int32_t *tail;
+    uint32_t clearance;
+    uint16_t base;
+    uint16_t mark;
 } wave;
 
-static inline void reach(rp_flow *flow, wave *front, size_t cell)
+static inline wave wave_of(const rp_flow *flow)
 {
-    uint16_t before = front->distances[cell];
-    if (before >= UNREACHED_LANDING) {
-        front->distances[cell] = front->distance;
-        *front->tail++ = (uint32_t)cell;
-        if (before == UNREACHED_LANDING) {
-            schedule_links_into(flow, (uint32_t)cell);
-        }
+    return (wave){flow->marks,     flow->grid->clearance, flow->forks + flow->tail,
+                  flow->clearance, (uint16_t)flow->base,  (uint16_t)(flow->base + flow->frontier)};
+}
+
+/* Gives a cell its distance. Returns false if it has one, or is too narrow. */
+static inline bool reach(rp_flow *flow, const wave *front, ptrdiff_t cell)
+{
+    uint16_t before = front->marks[cell];
+    if (before >= front->base) {
+        return false;
+    }
+    front->marks[cell] = front->mark;
+    if (before == UNREACHED_LANDING) {
+        schedule_links_into(flow, (uint32_t)cell);
+    }
+    return true;
+}
+
+/* A cell with clearance to spare has nothing but roomy cells around it. */
+static inline bool is_open(const wave *front, ptrdiff_t cell)
+{
+    return front->clearances[cell] > front->clearance;
+}
+
+static inline void fork_at(rp_flow *flow, wave *front, int32_t cell)
+{
+    if (reach(flow, front, cell)) {
+        *front->tail++ = cell;
     }
 }
 
-/* Reaches every cell that is one farther from the goal. */
+/* `gone` is the frontier's distance, negated for runs that go leftwards. */
+static inline void go_on(rp_flow *flow, wave *front, run_list *runs, ptrdiff_t gone)
+{
+    for (int32_t *origin = runs->origins + runs->count; origin > runs->origins;) {
+        ptrdiff_t cell = *--origin + gone;
+        if (reach(flow, front, cell)) {
+            if (is_open(front, cell)) {
+                continue;
+            }
+            *front->tail++ = (int32_t)cell;
+        }
+        *origin = runs->origins[--runs->count];
+    }
+}
+
+static inline void start_run(rp_flow *flow, wave *front, run_list *runs, int32_t gone, int32_t cell)
+{
+    if (!reach(flow, front, cell)) {
+        return;
+    }
+    if (is_open(front, cell) && runs->count < MOST_RUNS) {
+        runs->origins[runs->count++] = cell - gone;
+    } else {
+        *front->tail++ = cell;
+    }
+}
+
+/* Reaches every cell that is one farther from the goal. Rows go first, as their runs cost least. */
 static void advance(rp_flow *flow)
 {
-    size_t columns = flow->grid->columns;
-    wave front = {flow->distances, flow->queue + flow->tail, (uint16_t)++flow->frontier};
-    const uint32_t *end = front.tail;
+    const int32_t columns = (int32_t)flow->grid->columns;
+    const int32_t distance = (int32_t)++flow->frontier;
+    wave front = wave_of(flow);
+    const int32_t *head = flow->forks + flow->head;
+    const int32_t *end = front.tail;
 
-    for (const uint32_t *head = flow->queue + flow->head; head < end; head++) {
-        size_t cell = *head;
-        reach(flow, &front, cell - columns);
-        reach(flow, &front, cell - 1);
-        reach(flow, &front, cell + 1);
-        reach(flow, &front, cell + columns);
+    go_on(flow, &front, &flow->leftwards, -distance);
+    go_on(flow, &front, &flow->rightwards, distance);
+    for (const int32_t *fork = head; fork < end; fork++) {
+        start_run(flow, &front, &flow->leftwards, -distance, *fork - 1);
+        start_run(flow, &front, &flow->rightwards, distance, *fork + 1);
+    }
+    for (const int32_t *fork = head; fork < end; fork++) {
+        fork_at(flow, &front, *fork - columns);
+        fork_at(flow, &front, *fork + columns);
     }
     while (flow->due_head < flow->due_tail &&
-           flow->due[flow->due_head].distance == front.distance) {
-        reach(flow, &front, flow->due[flow->due_head++].cell);
+           flow->due[flow->due_head].distance == flow->frontier) {
+        fork_at(flow, &front, (int32_t)flow->due[flow->due_head++].cell);
     }
     flow->head = flow->tail;
-    flow->tail = (uint32_t)(front.tail - flow->queue);
+    flow->tail = (uint32_t)(front.tail - flow->forks);
 }
 
-/* A search seldom reaches more than a small part of the grid, so only that part is put back. */
+static bool can_advance(const rp_flow *flow)
+{
+    bool has_runs = flow->leftwards.count > 0 || flow->rightwards.count > 0;
+    return flow->frontier < FARTHEST &&
+           (has_runs || flow->head < flow->tail || flow->due_head < flow->due_tail);
+}
+
 static void forget_search(rp_flow *flow)
 {
-    for (const uint32_t *cell = flow->queue; cell < flow->queue + flow->tail; cell++) {
-        flow->distances[*cell] = UNREACHED;
+    const rp_grid *grid = flow->grid;
+    size_t count = (size_t)grid->columns * grid->rows;
+    flow->base += flow->frontier + 1;
+    if (flow->base > LAST_BASE) {
+        fill_blank(flow->marks, grid->clearance, count, flow->clearance);
+        flow->base = FIRST_BASE;
     }
     for (uint32_t i = 0; i < flow->crossing_count; i++) {
-        flow->distances[flow->ends[i].cell] = UNREACHED_LANDING;
+        flow->marks[flow->ends[i].cell] = UNREACHED_LANDING;
     }
+    flow->leftwards.count = 0;
+    flow->rightwards.count = 0;
     flow->head = 0;
     flow->tail = 0;
     flow->frontier = 0;
@@ -201,7 +292,8 @@ void rp_flow_aim(rp_flow *flow, uint32_t cell)
 
     uint32_t source = rp__grid_roomy_cell(grid, cell, flow->clearance);
     if (source != RP_NOWHERE) {
-        reach(flow, &(wave){flow->distances, flow->queue, 0}, source);
+        wave front = wave_of(flow);
+        fork_at(flow, &front, (int32_t)source);
         flow->tail = 1;
     }
 }
@@ -209,27 +301,26 @@ void rp_flow_aim(rp_flow *flow, uint32_t cell)
 /* Searches until a roomy cell has its distance, and says whether it does. */
 static bool search_for(rp_flow *flow, uint32_t cell)
 {
-    while (flow->distances[cell] > FARTHEST && flow->frontier < FARTHEST &&
-           (flow->head < flow->tail || flow->due_head < flow->due_tail)) {
+    while (distance_of(flow, cell) > FARTHEST && can_advance(flow)) {
         advance(flow);
     }
-    return flow->distances[cell] <= FARTHEST;
+    return distance_of(flow, cell) <= FARTHEST;
 }
 
 uint32_t rp_flow_distance(rp_flow *flow, uint32_t cell)
 {
     cell = rp__grid_roomy_cell(flow->grid, cell, flow->clearance);
-    return cell != RP_NOWHERE && search_for(flow, cell) ? flow->distances[cell] : RP_NOWHERE;
+    return cell != RP_NOWHERE && search_for(flow, cell) ? distance_of(flow, cell) : RP_NOWHERE;
 }
 
 /* The neighbour nearest the goal, or the cell itself if none is nearer. */
 static uint32_t downhill(const rp_flow *flow, uint32_t cell)
 {
     uint32_t best = cell;
-    uint32_t least = flow->distances[cell];
+    uint32_t least = distance_of(flow, cell);
     for (const cell_step *step = neighbours; step < neighbours + NEIGHBOURS; step++) {
         uint32_t next = cell_beside(flow->grid, cell, step->x, step->z);
-        uint32_t distance = flow->distances[next];
+        uint32_t distance = distance_of(flow, next);
         best = distance < least ? next : best;
         least = distance < least ? distance : least;
     }
@@ -265,7 +356,7 @@ static const rp_jump_link *link_from(const rp_flow *flow, uint32_t cell)
     uint32_t count = flow->grid->clearance[cell] == flow->clearance ? flow->crossing_count : 0;
     for (uint32_t at = find(flow->starts, count, cell); at < count && flow->starts[at].cell == cell;
          at++) {
-        if (flow->distances[flow->starts[at].other] + LINK_COST == flow->distances[cell]) {
+        if (distance_of(flow, flow->starts[at].other) + LINK_COST == distance_of(flow, cell)) {
             return flow->starts[at].link;
         }
     }
@@ -327,7 +418,7 @@ rp_way rp_flow_steer(rp_flow *flow, rp_vec3 feet, rp_vec3 target, rp_heading *he
     const rp_jump_link *link = link_from(flow, cell);
     if (link != NULL) {
         *heading = heading_over(grid, link, feet);
-    } else if (flow->distances[cell] > 0) {
+    } else if (distance_of(flow, cell) > 0) {
         /* Aiming two cells ahead keeps a body from weaving between their middles. */
         uint32_t ahead = downhill(flow, downhill(flow, cell));
         *heading = rp_heading_towards(feet, cell_centre(grid, ahead));

@@ -1,9 +1,12 @@
 /* What brains see and steer with. */
 #include "actor_internal.h"
 
+#include "../core/trigonometry.h"
+
 rp_vec3 rp_yaw_forward(float yaw)
 {
-    return rp_vec(-rp_sin(yaw), 0, -rp_cos(yaw));
+    rp__sin_cos both = rp__sin_cos_of(yaw);
+    return rp_vec(-both.sine, 0, -both.cosine);
 }
 
 float rp_yaw_along(float x, float z)

@@ -6,10 +6,16 @@
 
 uint64_t rp__hash(const void *data, size_t size)
 {
-#if RP_HASH_AVX2
+#if RP_HASH_AVX
     /* Shorter input takes a path with no vectors in it. */
-    if (size > XXH3_MIDSIZE_MAX && __builtin_cpu_supports("avx2")) {
-        return rp__hash_avx2(data, size);
+    if (size > XXH3_MIDSIZE_MAX) {
+        /* AVX-512 lowers the clock of the CPUs from before VBMI2. */
+        if (__builtin_cpu_supports("avx512vbmi2")) {
+            return rp__hash_avx512(data, size);
+        }
+        if (__builtin_cpu_supports("avx2")) {
+            return rp__hash_avx2(data, size);
+        }
     }
 #endif
     return XXH3_64bits(data, size);

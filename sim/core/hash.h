@@ -7,10 +7,11 @@
 
 /* MinGW does not align the stack for AVX. */
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
-#define RP_HASH_AVX2 1
+#define RP_HASH_AVX 1
 uint64_t rp__hash_avx2(const void *data, size_t size);
+uint64_t rp__hash_avx512(const void *data, size_t size);
 #else
-#define RP_HASH_AVX2 0
+#define RP_HASH_AVX 0
 #endif
 
 uint64_t rp__hash(const void *data, size_t size);

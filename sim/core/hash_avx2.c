@@ -1,7 +1,7 @@
 /* XXH3-64 compiled for AVX2, whatever the flags of the build. */
 #include "hash.h"
 
-#if RP_HASH_AVX2
+#if RP_HASH_AVX
 #include <immintrin.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Trigonometry from + - * / alone, because every libm rounds differently. */
-#include "runproof/math.h"
+#include "trigonometry.h"
 
 #define LARGEST_ANGLE 100000.0f
 #define TAN_EIGHTH_PI 0.41421356f
@@ -43,23 +43,27 @@ static float small_atan(float x)
     return x + x * x2 * tail;
 }
 
-static float sin_ahead(float angle, uint32_t quarters_ahead)
+rp__sin_cos rp__sin_cos_of(float angle)
 {
+    angle = usable(angle);
     int32_t quarters = rp_round(angle * (2.0f / RP_PI));
     float rest = less_quarter_turns(angle, quarters);
-    uint32_t quadrant = (uint32_t)quarters + quarters_ahead;
-    float value = (quadrant & 1) != 0 ? small_cos(rest) : small_sin(rest);
-    return (quadrant & 2) != 0 ? -value : value;
+    uint32_t quadrant = (uint32_t)quarters;
+    float sine = small_sin(rest);
+    float cosine = small_cos(rest);
+    rp__sin_cos both =
+        (quadrant & 1) != 0 ? (rp__sin_cos){cosine, -sine} : (rp__sin_cos){sine, cosine};
+    return (quadrant & 2) != 0 ? (rp__sin_cos){-both.sine, -both.cosine} : both;
 }
 
 float rp_sin(float angle)
 {
-    return sin_ahead(usable(angle), 0);
+    return rp__sin_cos_of(angle).sine;
 }
 
 float rp_cos(float angle)
 {
-    return sin_ahead(usable(angle), 1);
+    return rp__sin_cos_of(angle).cosine;
 }
 
 float rp_atan2(float y, float x)

@@ -123,7 +123,7 @@ static bool cut_scene(rp_world *world)
     rp__space *space = rp__space_of(world);
     breach_cache *rubble = part->cache;
     rubble->piece_count = 0;
-    space->cuts = rp_breach_count(world) > 0 ? rubble->cuts : NULL;
+    rp__space_set_cuts(space, rp_breach_count(world) > 0 ? rubble->cuts : NULL);
     bool fits = true;
     for (uint32_t i = 0; space->cuts != NULL && i < world->scene->brush_count; i++) {
         rubble->cuts[i].is_cut = false;

@@ -57,7 +57,7 @@ static void load(rp_world *world)
 static void clear(rp_world *world)
 {
     rp__space *space = rp__space_of(world);
-    space->cuts = NULL;
+    rp__space_set_cuts(space, NULL);
     rp__colliders_clear(&space->colliders);
 }
 

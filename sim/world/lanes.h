@@ -43,6 +43,12 @@ static inline unsigned rp__less(rp__lanes a, rp__lanes b)
     return (unsigned)_mm_movemask_ps(_mm_cmplt_ps(a, b));
 }
 
+/* Whether a < b and c < d in every lane. */
+static inline bool rp__all_less(rp__lanes a, rp__lanes b, rp__lanes c, rp__lanes d)
+{
+    return _mm_movemask_ps(_mm_and_ps(_mm_cmplt_ps(a, b), _mm_cmplt_ps(c, d))) == RP__ALL_LANES;
+}
+
 static inline rp__lanes rp__magnitude(rp__lanes a)
 {
     return _mm_andnot_ps(_mm_set1_ps(-0.0f), a);
@@ -126,6 +132,11 @@ static inline unsigned rp__less(rp__lanes a, rp__lanes b)
         bits |= (unsigned)(a.lane[i] < b.lane[i]) << i;
     }
     return bits;
+}
+
+static inline bool rp__all_less(rp__lanes a, rp__lanes b, rp__lanes c, rp__lanes d)
+{
+    return (rp__less(a, b) & rp__less(c, d)) == RP__ALL_LANES;
 }
 
 static inline rp__lanes rp__magnitude(rp__lanes a)
@@ -249,8 +260,7 @@ static inline rp__lanes rp__box_back(const rp_box *box)
 /* The same as rp_box_overlaps. */
 static inline bool rp__region_overlaps(const rp__region *region, const rp_box *box)
 {
-    return (rp__less(rp__box_front(box), region->above) &
-            rp__less(region->below, rp__box_back(box))) == RP__ALL_LANES;
+    return rp__all_less(rp__box_front(box), region->above, region->below, rp__box_back(box));
 }
 
 static inline bool rp__region_contains(const rp__region *outer, const rp__region *inner)

@@ -1,8 +1,11 @@
 /* Gathers solids from the tree, its caches and the colliders, and sweeps a box through them. */
 #include "space.h"
 
-/* A body walks about ten steps before it needs new neighbours. */
+/* A neighbourhood reaches this far beyond a body, and is moved up to this far along the way that
+ * the body has been going. One that walks straight on needs new neighbours about three times a
+ * second. */
 #define NEIGHBOURHOOD_MARGIN 0.8f
+#define NEIGHBOURHOOD_LEAD 0.6f
 
 /* The bounds of a path this short hold little else, and are quicker to test than the path. */
 #define SHORT_PATH 2.0f
@@ -25,52 +28,72 @@ void rp__space_forget(rp__space *space)
     }
 }
 
-/* Adds those of the indexed brushes and triangles that the search sees, each cut brush as its
- * pieces, and then the colliders. */
-static inline void collect(rp__search *search, const uint32_t *indices, uint32_t index_count)
+void rp__space_set_cuts(rp__space *space, const rp__cut *cuts)
 {
-    const rp__space *space = search->space;
-    const rp__region region = search->region;
-    const rp_collider *solids = space->tree->solids;
+    if (space->cuts != NULL || cuts != NULL) {
+        rp__space_forget(space);
+    }
+    space->cuts = cuts;
+}
+
+/* Puts the first so many of `space->indices` into `space->solids`, each cut brush as those of its
+ * pieces that overlap the region, and returns how many they are. */
+static uint32_t list_solids(const rp__space *space, uint32_t index_count, const rp__region *region)
+{
     const rp_collider **found = space->solids;
     uint32_t count = 0;
     for (uint32_t i = 0; i < index_count; i++) {
-        found[count] = &solids[indices[i]];
-        count += rp__region_overlaps(&region, &solids[indices[i]].box);
-    }
-    uint32_t overlapping = count;
-    uint32_t end = count;
-    count = 0;
-    for (uint32_t i = 0; i < end; i++) {
-        const rp_collider *solid = found[i];
-        if ((solid->layer & search->filter.mask) == 0) {
+        const rp_collider *solid = &space->tree->solids[space->indices[i]];
+        if (space->cuts == NULL || solid->owner.group != RP_GROUP_BRUSH ||
+            !space->cuts[solid->owner.id].is_cut) {
+            found[count++] = solid;
             continue;
         }
-        if (space->cuts != NULL && i < overlapping && solid->owner.group == RP_GROUP_BRUSH &&
-            space->cuts[solid->owner.id].is_cut) {
-            const rp__cut *cut = &space->cuts[solid->owner.id];
-            for (uint32_t k = 0; k < cut->count; k++) {
-                found[end] = &cut->pieces[k];
-                end += rp__region_overlaps(&region, &cut->pieces[k].box);
-            }
-        } else {
-            found[count++] = solid;
+        const rp__cut *cut = &space->cuts[solid->owner.id];
+        for (uint32_t k = 0; k < cut->count; k++) {
+            found[count] = &cut->pieces[k];
+            count += rp__region_overlaps(region, &cut->pieces[k].box);
         }
+    }
+    return count;
+}
+
+/* Gathers those of some solids that the search sees, and then the colliders. */
+static void collect(rp__search *search, const rp_collider *const *solids, uint32_t solid_count)
+{
+    const rp__space *space = search->space;
+    const rp__region region = search->region;
+    const rp_collider **found = space->solids;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < solid_count; i++) {
+        const rp_collider *solid = solids[i];
+        found[count] = solid;
+        count += (unsigned)rp__region_overlaps(&region, &solid->box) &
+                 (unsigned)((solid->layer & search->filter.mask) != 0);
     }
     search->count =
         count + rp__colliders_within(&space->colliders, &region, &search->filter, found + count);
 }
 
+static uint32_t list_within(const rp__space *space, const rp__region *region)
+{
+    return list_solids(space, rp__tree_within(space->tree, region, space->indices), region);
+}
+
 static void renew(rp__neighbourhood *neighbourhood, const rp__space *space,
                   const rp__region *region)
 {
-    neighbourhood->region = rp__region_grown(region, NEIGHBOURHOOD_MARGIN);
+    rp__lanes gone = rp__minus(region->above, neighbourhood->made_at);
+    rp__lanes lead = rp__times(rp__clamp(gone, NEIGHBOURHOOD_LEAD), rp__lanes_of(1, 0, 1, 0));
+    rp__region ahead = {rp__plus(region->above, lead), rp__plus(region->below, rp__shifted(lead))};
+    neighbourhood->made_at = region->above;
+    neighbourhood->region = rp__region_grown(&ahead, NEIGHBOURHOOD_MARGIN);
     neighbourhood->shortlist.edition = 0;
-    neighbourhood->count = rp__tree_within(space->tree, &neighbourhood->region, space->indices);
+    neighbourhood->count = list_within(space, &neighbourhood->region);
     neighbourhood->shared_layers = neighbourhood->count <= RP__NEIGHBOURS ? UINT32_MAX : 0;
     for (uint32_t i = 0; i < neighbourhood->count && i < RP__NEIGHBOURS; i++) {
-        neighbourhood->solids[i] = space->indices[i];
-        neighbourhood->shared_layers &= space->tree->solids[space->indices[i]].layer;
+        neighbourhood->solids[i] = space->solids[i];
+        neighbourhood->shared_layers &= space->solids[i]->layer;
     }
 }
 
@@ -82,9 +105,11 @@ void rp__search_gather(rp__search *search, const rp__region *region)
     if (neighbourhood != NULL && !rp__region_contains(&neighbourhood->region, region)) {
         renew(neighbourhood, space, region);
     }
-    bool is_kept = neighbourhood != NULL && neighbourhood->count <= RP__NEIGHBOURS;
-    collect(search, is_kept ? neighbourhood->solids : space->indices,
-            is_kept ? neighbourhood->count : rp__tree_within(space->tree, region, space->indices));
+    if (neighbourhood != NULL && neighbourhood->count <= RP__NEIGHBOURS) {
+        collect(search, neighbourhood->solids, neighbourhood->count);
+    } else {
+        collect(search, space->solids, list_within(space, region));
+    }
 }
 
 void rp__search_gather_along(rp__search *search, rp_vec3 from, rp_vec3 move, rp_vec3 half)
@@ -93,10 +118,10 @@ void rp__search_gather_along(rp__search *search, rp_vec3 from, rp_vec3 move, rp_
     rp__region bounds = rp__region_of(
         rp__box_union(rp_box_around(from, half), rp_box_around(rp_add(from, move), half)));
     search->region = rp__region_grown(&bounds, 2 * RP_SKIN);
-    collect(search, space->indices,
-            rp_dot(move, move) < SHORT_PATH * SHORT_PATH
-                ? rp__tree_within(space->tree, &search->region, space->indices)
-                : rp__tree_along(space->tree, from, move, half, space->indices));
+    uint32_t count = rp_dot(move, move) < SHORT_PATH * SHORT_PATH
+                         ? rp__tree_within(space->tree, &search->region, space->indices)
+                         : rp__tree_along(space->tree, from, move, half, space->indices);
+    collect(search, space->solids, list_solids(space, count, &search->region));
 }
 
 /* Of a ramp or a triangle; good until the next call. */

@@ -12,17 +12,19 @@
 
 enum {
     RP__NEIGHBOURHOODS = 256,
-    RP__NEIGHBOURS = 54,
+    RP__NEIGHBOURS = 47,
     RP__HULL_BITS = 7
 };
 
-/* The brushes, triangles and colliders around a body, kept until it leaves the region. */
+/* The brushes, their pieces, the triangles and the colliders around a body, kept until it leaves
+ * the region. */
 typedef struct rp__neighbourhood {
     rp__region region;
+    rp__lanes made_at;       /* the far corner of what it was made around */
     uint32_t count;          /* above RP__NEIGHBOURS if they did not fit */
     uint32_t shared_layers;  /* those that every one of them is on; 0 if they did not fit */
     rp__shortlist shortlist; /* made when it is first needed */
-    uint32_t solids[RP__NEIGHBOURS];
+    const rp_collider *solids[RP__NEIGHBOURS];
 } rp__neighbourhood;
 
 /* What a breach has left of one brush. */
@@ -103,6 +105,9 @@ static inline bool rp__contact_before(const rp__contact *contact, const rp__cont
 /* Empties the caches that belong to a scene. */
 void rp__space_forget(rp__space *space);
 
+/* Call whenever the cuts change, even within the same array. */
+void rp__space_set_cuts(rp__space *space, const rp__cut *cuts);
+
 void rp__search_gather(rp__search *search, const rp__region *region);
 
 /* The same as rp__colliders_within, for a region that lies within the neighbourhood's. */
@@ -143,23 +148,22 @@ static RP__ALWAYS_INLINE void rp__search_gather_near(rp__search *search, rp__reg
     const rp__space *space = search->space;
     rp__neighbourhood *near = search->neighbourhood;
     search->region = region;
-    if (!rp__region_contains(&near->region, &region) || space->cuts != NULL ||
+    if (!rp__region_contains(&near->region, &region) ||
         (near->shared_layers & search->filter.mask) == 0) {
         rp__search_gather(search, &search->region);
         return;
     }
-    const rp_collider *solids = space->tree->solids;
     const rp_collider **found = space->solids;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < near->count; i++) {
-        found[count] = &solids[near->solids[i]];
-        count += rp__region_overlaps(&region, &found[count]->box);
+    size_t count = 0;
+    for (size_t i = 0, end = near->count; i < end; i++) {
+        found[count] = near->solids[i];
+        count += rp__region_overlaps(&region, &near->solids[i]->box);
     }
     if ((search->filter.mask & space->colliders.layers) != 0) {
         count += rp__colliders_near(&space->colliders, near, &search->region, &search->filter,
                                     found + count);
     }
-    search->count = count;
+    search->count = (uint32_t)count;
 }
 
 /* Puts the colliders that overlap a box into `space->solids`, and returns how many they are. The

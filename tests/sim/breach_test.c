@@ -77,6 +77,28 @@ static void body_walks_through_a_hole_and_not_beside_it(void **state)
     assert_int_equal(count, 3);
 }
 
+static void body_that_leans_on_a_wall_meets_each_change_to_it(void **state)
+{
+    rp_world *world = open_wall(*state);
+    uint32_t whole[1024];
+    assert_true(rp_state_size(world) <= sizeof whole);
+    rp_state_save(world, whole);
+    rp_body body = rp_body_standing(&yard_person, rp_vec(1.65f, 0, 0));
+    const rp_body_intent east = {.x = 1};
+    yard_walk(world, &body, east, 5);
+    assert_true(rp_breach_cut(world, yard_box(1, 0, -1, 2.1f, 2.5f, 1)));
+    yard_walk(world, &body, east, 20);
+    assert_near(body.at.x, 1.75, 1e-3);
+    assert_true(rp_breach_cut(world, yard_box(1, 0, -1, 2.2f, 2.5f, 1)));
+    yard_walk(world, &body, east, 20);
+    assert_near(body.at.x, 1.85, 1e-3);
+
+    assert_true(rp_state_restore(world, whole, NULL));
+    body.at.x = 1.6f;
+    yard_walk(world, &body, east, 20);
+    assert_near(body.at.x, 1.65, 1e-3);
+}
+
 static void blast_spares_ramps_solid_brushes_and_thin_air(void **state)
 {
     rp_brush *ramp = yard_add_brush(*state, yard_box(-9, 0, -1, -5, 2, 1));
@@ -141,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         yard_test(box_minus_a_box_is_at_most_six_that_tile_what_is_left),
         yard_test(body_walks_through_a_hole_and_not_beside_it),
+        yard_test(body_that_leans_on_a_wall_meets_each_change_to_it),
         yard_test(blast_spares_ramps_solid_brushes_and_thin_air),
         yard_test(restore_replays_the_holes_onto_the_level_as_authored),
         yard_test(blasts_past_either_limit_change_nothing),

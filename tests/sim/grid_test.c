@@ -241,6 +241,24 @@ static void field_that_stops_early_answers_as_a_whole_one_does(void **unused)
     assert_true(jumps > 0);
 }
 
+/* So many searches that what each leaves behind has to be cleared several times. */
+static void field_that_is_aimed_again_and_again_answers_as_a_new_one_does(void **unused)
+{
+    (void)unused;
+    rp_random random = rp_random_seeded(12);
+    rp_brush brushes[MOST_BRUSHES];
+    const rp_grid *grid = bake_at_random(&random, brushes);
+    rp_flow *used = rp_flow_start(memory.flows[0], grid, gaits);
+    for (int round = 0; round < 1000; round++) {
+        rp_flow *fresh = rp_flow_start(memory.flows[1], grid, gaits);
+        uint32_t goal = any_roomy_cell(grid, &random);
+        uint32_t cell = any_roomy_cell(grid, &random);
+        rp_flow_aim(used, goal);
+        rp_flow_aim(fresh, goal);
+        assert_int_equal(rp_flow_distance(used, cell), rp_flow_distance(fresh, cell));
+    }
+}
+
 static void order_of_brushes_changes_no_cell(void **unused)
 {
     (void)unused;
@@ -266,6 +284,7 @@ int main(void)
         cmocka_unit_test(jump_needs_room_beside_and_above),
         cmocka_unit_test(high_ledge_leads_down_and_not_up),
         cmocka_unit_test(field_that_stops_early_answers_as_a_whole_one_does),
+        cmocka_unit_test(field_that_is_aimed_again_and_again_answers_as_a_new_one_does),
         cmocka_unit_test(order_of_brushes_changes_no_cell),
     };
     return cmocka_run_group_tests(tests, allocate, release);

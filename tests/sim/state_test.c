@@ -74,6 +74,11 @@ static void every_hash_path_equals_scalar_xxh3(void **unused)
     }
     for (size_t size = 0; size < sizeof data; size += 1 + size / 50) {
         assert_int_equal(rp__hash(data + 1, size), XXH3_64bits(data + 1, size));
+#if RP_HASH_AVX
+        if (__builtin_cpu_supports("avx2")) {
+            assert_int_equal(rp__hash_avx2(data + 1, size), XXH3_64bits(data + 1, size));
+        }
+#endif
     }
 }
 
