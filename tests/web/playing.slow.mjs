@@ -71,6 +71,15 @@ test('a run finished while the service is down ranks after a restart and a reloa
   await page.goto(`${service.url}/#/boards/show/main:tower:week`);
   await page.getByRole('link', { name: 'My rank' }).click();
   assert.equal(await page.locator('tr.own .name').textContent(), 'Ada');
+
+  // A service that was started without its accounts does not cost the player theirs.
+  await restarted.stop();
+  await serve(t, [...flags.slice(2), '--listen', service.listen]);
+  await page.locator('main').getByRole('link', { name: 'Play' }).click();
+  await press(page, 'Start');
+  await page.getByRole('button', { name: 'Start with a new account' }).waitFor();
+  await page.goBack();
+  await page.locator('tr.own').waitFor();
 });
 
 test('a failing or hanging service leaves the player choices, and the run ranks by itself', async (t) => {

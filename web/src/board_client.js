@@ -13,6 +13,13 @@ const client = boardClient({ url: new URL('.', location.href).href });
 /** A notice for each run that is on its way, by its id. @type {Map<string, HTMLElement>} */
 const notices = new Map();
 
+/** The service may only have its accounts turned off, so it is for the player to give theirs up. */
+export class UnknownAccount extends Error {}
+
+export function giveUpAccount() {
+  return client.signOut();
+}
+
 /** The id under which this browser plays in a contest. @param {Contest} contest */
 export async function ownPlayer({ accounts }) {
   return accounts ? (await client.account().catch(() => null))?.player : kept('name');
@@ -39,9 +46,8 @@ export async function getTicket({ series, board, accounts }, level, name) {
     return await client.ticket(request);
   } catch (error) {
     if (error instanceof BoardError && error.status === 401) {
-      await client.signOut();
-      throw new Error(
-        'The service no longer knows this browser’s account. Start again to get a new one.',
+      throw new UnknownAccount(
+        'The service does not know this browser’s account. Try again later, or give it up for a new one.',
       );
     }
     throw error;

@@ -1,8 +1,8 @@
 // Before a run: the level behind a dialog, the player's name, and the ticket.
 import { getBoard, getLevel, getSeries } from './api.js';
-import { getTicket } from './board_client.js';
+import { UnknownAccount, getTicket, giveUpAccount } from './board_client.js';
 import { isOpen, seasonOf } from './contests.js';
-import { dialog, eachFrame, element, fill, link, messageOf, notice, route } from './dom.js';
+import { button, dialog, eachFrame, element, fill, link, messageOf, notice, route } from './dom.js';
 import { contestOf } from './format.js';
 import { Input } from './input.js';
 import { playFrom } from './play.js';
@@ -68,10 +68,17 @@ async function offer(place, signal, levelHash, contest) {
     contest && element('label', 'field', 'Your name', name),
     start,
   );
+  const anew = button('Start with a new account', () =>
+    giveUpAccount().then(() => form.requestSubmit()),
+  );
+  anew.hidden = true;
   form.onsubmit = async (event) => {
     event.preventDefault();
     start.disabled = true;
-    await begin().catch((error) => fill(problem, messageOf(error)));
+    await begin().catch((error) => {
+      fill(problem, messageOf(error));
+      anew.hidden = !(error instanceof UnknownAccount);
+    });
     start.disabled = false;
   };
   const purpose = contest
@@ -86,6 +93,7 @@ async function offer(place, signal, levelHash, contest) {
       help,
       form,
       problem,
+      anew,
     ),
   );
   eachFrame(isWaiting, () => stage.draw(1, 0));

@@ -30,6 +30,14 @@ static bool check_caller(exchange *call, ticket_request *asked)
     if (asked->is_for_account || (exists && settings.guests)) {
         return true;
     }
+    /* A 401 would tell the client that its secret is no longer good. */
+    if (call->caller->role == ROLE_ACCOUNT) {
+        const char *kind = asked->to.board ? "board" : "series";
+        const char *name = asked->to.board ? asked->to.board : asked->to.series;
+        return exists ? exchange_refuse(call, REASON_FORBIDDEN, "%s %s does not take accounts",
+                                        kind, name)
+                      : exchange_refuse(call, REASON_NOT_FOUND, "there is no %s %s", kind, name);
+    }
     return exchange_needs_key(call,
                               exists && settings.accounts
                                   ? "a ticket needs an account's secret, or a backend key"

@@ -66,6 +66,8 @@ export default function describeAccounts(database) {
     assert.notEqual(ann.player, twin.player);
     assert.ok(!store.dump().includes(ann.secret.slice(4)));
 
+    assertRefused(await askForTicket(api, await api.board(), ann), 403, 'forbidden');
+    assertRefused(await askForTicket(api, 'absent', ann), 404, 'not_found');
     const { body: ticket } = await askForTicket(api, board, ann);
     await sleep(50);
     const withSecret = { key: ann.secret, body: '{}' };
