@@ -139,7 +139,8 @@ static exit_code run_on_builtin(const struct action *action, level_job *job)
 static exit_code ask_runner(const struct action *action, level_job *job, runner_level *level)
 {
     reason why;
-    if (runner_level_find(level, job->file, &why)) {
+    if (runner_level_find(level, job->file, &why) &&
+        (action->run != check || runner_level_try(level, &why))) {
         job->hash = level->facts.level_hash;
         return run_action(action, job);
     }
@@ -194,7 +195,7 @@ const cli_command level_command = {
     .summary = "Check a level, print its hash, or cook the block that a client ships",
     .details =
         "check lists every finding with its place, and exits 1 if one is an error. For a game\n"
-        "that is not built in, the only finding is its runner's refusal.\n\n"
+        "that is not built in, the only finding is that its runner cannot hash or begin it.\n\n"
         "  runproof level check --game climb my-tower.json\n"
         "  runproof level hash --game climb tower\n"
         "  runproof level hash --games hover --game hover first\n"

@@ -80,6 +80,14 @@ for (const { name, kit, makeFlags = [], env, skip } of STARTERS) {
       }
     });
 
+    await t.test('has a level that it cannot begin found by level check', () => {
+      assert.equal(runproof('level', 'check', 'first').status, 0);
+      const level = writeFile(join(cwd, 'cut.json'), '{"height": 20, "fu');
+      const { errors, findings } = json('level', 'check', level);
+      assert.equal(errors, 1);
+      assert.match(findings[0].message, /cut\.json|could not begin/);
+    });
+
     await t.test('passes its self-check, runner-check and synctest', () => {
       assert.match(make('check'), /the replay matches at every step/);
       for (const args of [['runner-check'], ['synctest', demo]]) {

@@ -95,6 +95,11 @@ static bool hash_file(runner_level *level, const char *path, reason *why)
     return is_hashed;
 }
 
+static bool is_refusal(const reason *why)
+{
+    return !reason_is_error(why->code) || why->code == REASON_UNREADABLE;
+}
+
 bool runner_level_find(runner_level *level, const char *name_or_file, reason *why)
 {
     game_facts facts = {0};
@@ -109,9 +114,40 @@ bool runner_level_find(runner_level *level, const char *name_or_file, reason *wh
         return false;
     }
     bool is_hashed = hash_file(level, facts.path, why);
-    level->is_refused =
-        !is_hashed && (!reason_is_error(why->code) || why->code == REASON_UNREADABLE);
+    level->is_refused = !is_hashed && is_refusal(why);
     return is_hashed;
+}
+
+static bool play_idle_step(runner_level *level, reason *why)
+{
+    buffer request = {0};
+    buffer reply = {0};
+    json_begin_object(&request, NULL);
+    json_write_text(&request, "op", "replay");
+    json_write_text(&request, "path", level->facts.path);
+    json_write_text(&request, "levelHash", level->facts.level_hash);
+    json_write_raw(&request, "tape", bytes_of("{\"seed\":1,\"steps\":1,\"tracks\":{}}"));
+    json_write_raw(&request, "digestsAt", bytes_of("[1]"));
+    json_end_object(&request);
+    runner_question question = {level->game, level->facts.version, buffer_bytes(&request), 1};
+    bool is_played = request.failed ? refuse_out_of_memory(why)
+                                    : verifier_ask(level->verifier, &question, &reply, why);
+    buffer_free(&request);
+    buffer_free(&reply);
+    level->is_refused = !is_played && is_refusal(why);
+    return is_played;
+}
+
+bool runner_level_try(runner_level *level, reason *why)
+{
+    buffer greeting = {0};
+    bool is_well =
+        verifier_greeting(level->verifier, level->game, level->facts.version, &greeting, why);
+    if (is_well && json_type_of(json_member(buffer_bytes(&greeting), "inputs")) == JSON_OBJECT) {
+        is_well = play_idle_step(level, why);
+    }
+    buffer_free(&greeting);
+    return is_well;
 }
 
 void runner_level_close(runner_level *level)

@@ -25,6 +25,10 @@ bool runner_level_open(runner_level *level, const cli_arguments *arguments,
 /* Has the runner hash a level of its game, or any other file. */
 bool runner_level_find(runner_level *level, const char *name_or_file, reason *why);
 
+/* Has the runner play one idle step of the level that was found, if it declares its inputs. A kit
+ * hashes a level without looking inside. */
+bool runner_level_try(runner_level *level, reason *why);
+
 void runner_level_close(runner_level *level);
 
 /* Copies a level's label: the name of its file, without .json or .level.json. */
