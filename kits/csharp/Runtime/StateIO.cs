@@ -86,11 +86,15 @@ namespace Runproof
         [MethodImpl(Inline)]
         public int I32(string name, int value, int min = int.MinValue, int max = int.MaxValue)
         {
-            if (Writing)
+            if (!KeepsTag(Kind.I32, name))
             {
-                return (int)writer.Whole(name, value, min, max);
+                if (Writing)
+                {
+                    return (int)writer.Whole(name, value, min, max);
+                }
+                NewTag(Kind.I32, name);
             }
-            Put(Kind.I32, name, value);
+            Put(value);
             return value;
         }
 
@@ -98,11 +102,15 @@ namespace Runproof
         [MethodImpl(Inline)]
         public uint U32(string name, uint value, uint min = 0, uint max = uint.MaxValue)
         {
-            if (Writing)
+            if (!KeepsTag(Kind.U32, name))
             {
-                return (uint)writer.Whole(name, value, min, max);
+                if (Writing)
+                {
+                    return (uint)writer.Whole(name, value, min, max);
+                }
+                NewTag(Kind.U32, name);
             }
-            Put(Kind.U32, name, unchecked((int)value));
+            Put(unchecked((int)value));
             return value;
         }
 
@@ -110,11 +118,15 @@ namespace Runproof
         [MethodImpl(Inline)]
         public bool Bool(string name, bool value)
         {
-            if (Writing)
+            if (!KeepsTag(Kind.Bool, name))
             {
-                return writer.Bool(name, value);
+                if (Writing)
+                {
+                    return writer.Bool(name, value);
+                }
+                NewTag(Kind.Bool, name);
             }
-            Put(Kind.Bool, name, value ? 1 : 0);
+            Put(value ? 1 : 0);
             return value;
         }
 
@@ -123,15 +135,19 @@ namespace Runproof
         public float F32(
             string name, float value, float min = float.NegativeInfinity, float max = float.PositiveInfinity)
         {
-            if (Writing)
+            if (float.IsNaN(value) || !KeepsTag(Kind.F32, name))
             {
-                return (float)writer.Float(name, value, min, max, true);
+                if (Writing)
+                {
+                    return (float)writer.Float(name, value, min, max, true);
+                }
+                if (float.IsNaN(value))
+                {
+                    throw Refusal(name, "NaN");
+                }
+                NewTag(Kind.F32, name);
             }
-            if (float.IsNaN(value))
-            {
-                throw Refusal(name, "NaN");
-            }
-            Put(Kind.F32, name, new FloatBits { Value = value }.Bits);
+            Put(new FloatBits { Value = value }.Bits);
             return value;
         }
 
@@ -140,37 +156,49 @@ namespace Runproof
         public double F64(
             string name, double value, double min = double.NegativeInfinity, double max = double.PositiveInfinity)
         {
-            if (Writing)
+            if (double.IsNaN(value) || !KeepsTag(Kind.F64, name))
             {
-                return writer.Float(name, value, min, max, false);
+                if (Writing)
+                {
+                    return writer.Float(name, value, min, max, false);
+                }
+                if (double.IsNaN(value))
+                {
+                    throw Refusal(name, "NaN");
+                }
+                NewTag(Kind.F64, name);
             }
-            if (double.IsNaN(value))
-            {
-                throw Refusal(name, "NaN");
-            }
-            PutWide(Kind.F64, name, BitConverter.DoubleToInt64Bits(value));
+            PutWide(BitConverter.DoubleToInt64Bits(value));
             return value;
         }
 
         /// <summary>A signed 64-bit integer.</summary>
         public long I64(string name, long value)
         {
-            if (Writing)
+            if (!KeepsTag(Kind.I64, name))
             {
-                return (long)writer.Wide(name, value, long.MinValue, long.MaxValue);
+                if (Writing)
+                {
+                    return (long)writer.Wide(name, value, long.MinValue, long.MaxValue);
+                }
+                NewTag(Kind.I64, name);
             }
-            PutWide(Kind.I64, name, value);
+            PutWide(value);
             return value;
         }
 
         /// <summary>An unsigned 64-bit integer.</summary>
         public ulong U64(string name, ulong value)
         {
-            if (Writing)
+            if (!KeepsTag(Kind.U64, name))
             {
-                return (ulong)writer.Wide(name, value, ulong.MinValue, ulong.MaxValue);
+                if (Writing)
+                {
+                    return (ulong)writer.Wide(name, value, ulong.MinValue, ulong.MaxValue);
+                }
+                NewTag(Kind.U64, name);
             }
-            PutWide(Kind.U64, name, unchecked((long)value));
+            PutWide(unchecked((long)value));
             return value;
         }
 
@@ -285,18 +313,16 @@ namespace Runproof
         }
 
         [MethodImpl(Inline)]
-        private void Put(Kind kind, string name, int word)
+        private void Put(int word)
         {
             State state = State;
-            Tag(kind, name);
             state.Words.Items[state.Words.Count++] = word;
         }
 
         [MethodImpl(Inline)]
-        private void PutWide(Kind kind, string name, long bits)
+        private void PutWide(long bits)
         {
             State state = State;
-            Tag(kind, name);
             int[] words = state.Words.Items;
             int at = state.Words.Count;
             words[at] = unchecked((int)bits);
@@ -315,17 +341,27 @@ namespace Runproof
         private void Reserve(int words) =>
             Digest.MakeRoom(ref State.Words.Items, State.Words.Count + words + 2 * tagNames.Length);
 
+        /// <summary>Passes over the next tag if it is that of the step before. A writer has no tags.</summary>
         [MethodImpl(Inline)]
-        private void Tag(Kind kind, string name)
+        private bool KeepsTag(Kind kind, string name)
         {
             State state = State;
             int at = state.Tags.Count;
-            if (ReferenceEquals(tagNames[at], name) && (state.Tags.Items[at] & State.KindMask) == (int)kind)
+            if ((object)tagNames[at] != (object)name || (state.Tags.Items[at] & State.KindMask) != (int)kind)
             {
-                state.Tags.Count = at + 1;
-                return;
+                return false;
             }
-            NewTag(kind, name);
+            state.Tags.Count = at + 1;
+            return true;
+        }
+
+        [MethodImpl(Inline)]
+        private void Tag(Kind kind, string name)
+        {
+            if (!KeepsTag(kind, name))
+            {
+                NewTag(kind, name);
+            }
         }
 
         private void NewTag(Kind kind, string name)
@@ -334,7 +370,7 @@ namespace Runproof
             {
                 Section(State.DefaultSection);
             }
-            // One place always stays unused, so that Tag never reads past the end.
+            // One place always stays unused, so that KeepsTag never reads past the end.
             if (State.Tags.Count + 1 == tagNames.Length)
             {
                 Digest.MakeRoom(ref tagNames, tagNames.Length + 1);
