@@ -48,9 +48,9 @@ lint-js-kit: node_modules/.package-lock.json
 # The kit's own project also asks for a comment on all that is public.
 lint-csharp:
 	@[ -n "$(CSHARP_FILES)" ] || exit 0; $(WITH_DOTNET); \
-	"$$dotnet" format whitespace --folder --verify-no-changes --include $(CSHARP_FILES); \
+	"$$dotnet" format whitespace --folder --include-generated --verify-no-changes --include $(CSHARP_FILES); \
 	"$$dotnet" $(DOTNET_BUILD) -warnaserror kits/csharp/Runproof.csproj; \
 	$(MAKE) $(BUILD)/csharp/dotnet/probe.dll
 
 format-csharp:
-	@$(WITH_DOTNET); "$$dotnet" format whitespace --folder --include $(CSHARP_FILES)
+	@$(WITH_DOTNET); "$$dotnet" format whitespace --folder --include-generated --include $(CSHARP_FILES)

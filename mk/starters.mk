@@ -19,7 +19,8 @@ $(foreach starter,$(wildcard kits/*/starter),$(call starter_files,$(starter),\
 
 $(call starter_files,$(BUILD)/kits/c,$(addprefix $(BUILD)/kits/c/runproof_kit.,c h),c/runproof)
 $(call starter_files,kits/js,$(wildcard kits/js/package.json kits/js/src/*),js/runproof)
-$(call starter_files,kits/csharp,$(wildcard kits/csharp/package.json kits/csharp/Runtime/*),csharp/runproof)
+$(call starter_files,kits/csharp,\
+    $(wildcard $(addprefix kits/csharp/,package.json Runtime/* Runtime/.editorconfig)),csharp/runproof)
 
 # The C starter includes the kit from where `runproof init` puts it.
 lint-c: TIDY_FLAGS += -iquote $(STARTERS)/c
