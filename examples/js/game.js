@@ -1,4 +1,3 @@
-// Putt as runproof sees it.
 import { defineGame } from 'runproof';
 import { FULL_AIM, Putt } from './putt.js';
 import { state } from './values.js';

@@ -1,3 +1,2 @@
 import { serve } from 'runproof';
-
 await serve(import('./game.js'));

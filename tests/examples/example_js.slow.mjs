@@ -1,5 +1,6 @@
 // examples/js: a game on Rapier, with the JavaScript kit.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { converse } from '../kits/vectors.mjs';
@@ -38,3 +39,10 @@ test('a poke reaches into the engine', () => {
 });
 
 test('the runner keeps to the protocol', () => assertRunnerPasses(example, path));
+
+test('the glue is at most 30 lines', () => {
+  const glue = ['game', 'client', 'runner'].map((name) =>
+    readFileSync(join(example, `${name}.js`)),
+  );
+  assert.ok(glue.join('').trimEnd().split('\n').length <= 30);
+});
