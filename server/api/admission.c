@@ -2,6 +2,7 @@
  * queued exactly as none would be. */
 #include "server/api/request.h"
 
+#include "server/api/recent_callers.h"
 #include "server/support/timestamp.h"
 
 #include <inttypes.h>
@@ -208,6 +209,15 @@ static void ask_store(http_request *request)
     }
 }
 
+static bool is_recent_caller(http_request *request)
+{
+    request_state *state = state_of(request);
+    recent_callers *recent = service_of(request)->recent_callers;
+
+    return state->route->takes_runs && recent != NULL &&
+           recent_callers_find(recent, http_bearer(request), &state->caller);
+}
+
 void request_admit(http_request *request)
 {
     const char *asked_about = cors_preflight_method(request);
@@ -223,7 +233,7 @@ void request_admit(http_request *request)
     cors_add_headers(request);
     if (asked_about != NULL) {
         cors_answer_preflight(request);
-    } else if (http_bearer(request) != NULL && !route->unlimited) {
+    } else if (http_bearer(request) != NULL && !route->unlimited && !is_recent_caller(request)) {
         ask_store(request);
     } else {
         decide(request);

@@ -47,7 +47,7 @@ static void read_account(const api_service *service, sql *db, const char *token,
     }
 }
 
-static void read_key(sql *db, const char *token, api_caller *caller)
+void caller_read_key(sql *db, const char *token, api_caller *caller)
 {
     caller->role = api_key_role(db, token);
     if (caller->role != ROLE_ANYONE) {
@@ -79,7 +79,7 @@ bool caller_authenticate(const api_service *service, const char *token, api_call
     } else if (has_prefix(token, ACCOUNT_SECRET_PREFIX)) {
         read_account(service, db, token, caller);
     } else {
-        read_key(db, token, caller);
+        caller_read_key(db, token, caller);
     }
     return store_end(db, &why);
 }

@@ -20,6 +20,9 @@ typedef struct api_caller {
  * tell. */
 bool caller_authenticate(const api_service *service, const char *token, api_caller *caller);
 
+/* The same for an API key, in an open transaction. `caller` starts as {0}. */
+void caller_read_key(sql *db, const char *token, api_caller *caller);
+
 /* What a caller of that role holds, such as "an admin key". */
 const char *caller_credential(caller_role role);
 

@@ -30,6 +30,7 @@ typedef struct api_service {
     struct pending_runs *pending;
     struct waiting_room *waiting;
     struct uptime *uptime;
+    struct recent_callers *recent_callers;
     struct backfill *backfill;
     bool has_checked_boards; /* against the catalog, after the start */
     struct webhook *webhook; /* NULL without --webhook */

@@ -79,7 +79,8 @@ static bool repeats_own(const stored_run *run, const stored_run *own,
 static void weigh_rival(sql *db, const stored_run *run, const stored_run *other,
                         copy_findings *found)
 {
-    if (other->review.standing == STANDING_HIDDEN || bans_include(db, other->player)) {
+    if (other->review.standing == STANDING_HIDDEN ||
+        (!other->is_listed && bans_include(db, other->player))) {
         found->matches_hidden = true;
     } else if (competes_with(run, other) && other->id < run->id) {
         found->has_original = true;
@@ -140,7 +141,7 @@ static void refuse_copy(sql *db, const stored_run *copy)
 void copies_refuse_later(sql *db, const stored_run *original, const copy_findings *found)
 {
     if (found->later.count == 0 || original->review.standing == STANDING_HIDDEN ||
-        bans_include(db, original->player)) {
+        bans_include(db, original->player) || !sql_claim_scope(db)) {
         return;
     }
     for (size_t i = 0; i < found->later.count; i++) {

@@ -18,8 +18,12 @@ void event_add(sql *db, const run_event *added)
     }
     run_write_members_of(&body, added->details);
     json_end_object(&body);
-    stored_event event = {0, sql_buffer(db, &body).data, added->former_holder};
-    events_insert(db, &event, added->player);
+    const char *text = sql_buffer(db, &body).data;
+    if (added->offer) {
+        events_insert_ranked(db, text, added->offer, added->was_first);
+    } else {
+        events_insert(db, text, added->player);
+    }
     buffer_free(&body);
 }
 

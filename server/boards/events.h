@@ -8,9 +8,10 @@ typedef struct run_event {
     const char *type;
     int64_t run;
     const char *board;
-    const char *player;        /* this and the rest may be NULL */
-    const char *details;       /* a JSON object whose members join the event */
-    const char *former_holder; /* of a record that the run has taken */
+    const char *player;         /* this and the rest may be NULL */
+    const char *details;        /* a JSON object whose members join the event */
+    const ranking_offer *offer; /* with the next, as for events_insert_ranked */
+    bool was_first;
 } run_event;
 
 /* Other events wait from here until the transaction ends, so do this last. */

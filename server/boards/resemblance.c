@@ -17,7 +17,7 @@ static uint32_t scope_of(const char *game, const char *level_hash)
 
 static bool is_hidden(sql *db, const stored_sketch *match)
 {
-    return match->is_hidden || bans_include(db, match->player);
+    return match->is_hidden || (!match->is_listed && bans_include(db, match->player));
 }
 
 static resemblance find_nearest(sql *db, const stored_sketch *sought, sketch_list earlier)

@@ -264,10 +264,14 @@ void rules_prefetch(sql *db, const board *settings, const stored_run *run, const
     if (replayed->kind != VERDICT_VERIFIED || !find_value(settings, replayed, &value, &why)) {
         return;
     }
+    if (replayed->beginnings.size > 0) {
+        runs_first_with_effects(db, &replayed->beginnings);
+    }
     is_original(db, settings, run, replayed, &(copy_findings){0}, &why);
     moderation_note_similar(db, settings, run, replayed, &(run_review){0});
     bans_include(db, run->player);
     place at = place_of(value, settings->order == ORDER_DESCENDING, run->id);
+    moderation_review(db, settings, run, &(copy_findings){0}, &(decision){.place = at});
     for (size_t i = 0; i < on->count; i++) {
         ranking_consider(db, on->boards[i].name, run->player, &at);
     }

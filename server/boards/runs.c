@@ -37,7 +37,7 @@ static const char *label(const decision *decided, const char *key, char text[DEM
 }
 
 static void store_decision(sql *db, const stored_run *run, const decision *decided,
-                           const run_boards *on)
+                           const run_boards *on, const ranking_offer *offers)
 {
     char outcome[DEMO_LABEL_SIZE];
     char platform[DEMO_LABEL_SIZE];
@@ -53,6 +53,7 @@ static void store_decision(sql *db, const stored_run *run, const decision *decid
         .lost_rank = !decided->ranks && (run->ranks || run->lost_rank),
         .place = decided->ranks ? &decided->place : NULL,
         .boards = on,
+        .offers = offers,
         .review = &decided->review,
     };
     runs_set_verdict(db, run, &given);
@@ -62,11 +63,6 @@ static bool counts(bool ranks, const run_review *review)
 {
     return ranks && review->standing == STANDING_RANKED;
 }
-
-typedef struct record {
-    bool is_new;
-    const char *former_holder; /* NULL on a board that was empty */
-} record;
 
 /* If the run is its player's entry, puts their next best in its place. Returns whether it was
  * first. */
@@ -82,38 +78,8 @@ static bool leave_board(sql *db, const stored_run *run, const char *board_name)
     return was_first;
 }
 
-/* Moves the player's entries, and notes how the run stands on each board. Every board is read
- * before any is written, so that what was prefetched stays good. */
-static void move_entries(sql *db, const stored_run *run, const decision *decided, run_boards *on,
-                         record *records)
-{
-    bool was_first[RUN_MOST_BOARDS] = {0};
-    for (size_t i = 0; counts(run->ranks, &run->review) && i < on->count; i++) {
-        was_first[i] = leave_board(db, run, on->boards[i].name);
-    }
-    if (!counts(decided->ranks, &decided->review) || bans_include(db, run->player)) {
-        return;
-    }
-    ranking_offer offers[RUN_MOST_BOARDS];
-    for (size_t i = 0; i < on->count; i++) {
-        offers[i] = ranking_consider(db, on->boards[i].name, run->player, &decided->place);
-    }
-    for (size_t i = 0; i < on->count; i++) {
-        const ranking_offer *offer = &offers[i];
-        ranking_accept(db, offer);
-        on->boards[i].first_rank = offer->rank;
-        on->boards[i].first_best = offer->is_better;
-        if (offer->is_better && offer->has_old) {
-            demos_set_beaten(db, place_run(&offer->old), true);
-        }
-        if (offer->is_better && offer->rank == 1 && !was_first[i]) {
-            records[i] = (record){true, offer->leader};
-        }
-    }
-}
-
 static void announce(sql *db, const stored_run *run, const decision *decided,
-                     const struct run_board *on, record taken)
+                     const char *board_name, const ranking_offer *offer, bool was_first)
 {
     buffer details = {0};
     json_begin_object(&details, NULL);
@@ -124,14 +90,9 @@ static void announce(sql *db, const stored_run *run, const decision *decided,
     if (decided->ranks) {
         json_write_double(&details, "value", place_value(&decided->place));
     }
-    if (on->first_rank > 0) {
-        json_write_integer(&details, "rank", on->first_rank);
-        json_write_bool(&details, "best", on->first_best);
-        json_write_bool(&details, "record", taken.is_new);
-    }
     json_end_object(&details);
-    event_add(db, &(run_event){"verdict", run->id, on->name, run->player,
-                               sql_buffer(db, &details).data, taken.former_holder});
+    event_add(db, &(run_event){"verdict", run->id, board_name, run->player,
+                               sql_buffer(db, &details).data, offer, was_first});
     buffer_free(&details);
 }
 
@@ -144,21 +105,39 @@ static void announce_withdrawal(sql *db, const stored_run *run, run_standing sta
     event_add(db, &(run_event){"removal", run->id, board_name, run->player, details});
 }
 
+static void accept_offer(sql *db, const ranking_offer *offer)
+{
+    if (offer->is_better && offer->has_old) {
+        demos_set_beaten(db, place_run(&offer->old), true);
+    }
+    ranking_accept(db, offer);
+}
+
+/* Every board is read before any is written, so that what was prefetched stays good. The database
+ * works out whatever depends on other players' entries, so the turn takes no round trip. */
 void run_decide(sql *db, const stored_run *run, const decision *decided)
 {
     run_boards on = runs_boards(db, run);
-    record records[RUN_MOST_BOARDS] = {0};
-    for (size_t i = 0; i < on.count; i++) {
-        on.boards[i] = (struct run_board){on.boards[i].name};
+    bool was_first[RUN_MOST_BOARDS] = {0};
+    for (size_t i = 0; counts(run->ranks, &run->review) && i < on.count; i++) {
+        was_first[i] = leave_board(db, run, on.boards[i].name);
     }
-    move_entries(db, run, decided, &on, records);
-    store_decision(db, run, decided, &on);
+    bool enters = counts(decided->ranks, &decided->review) && !bans_include(db, run->player);
+    ranking_offer offers[RUN_MOST_BOARDS] = {0};
+    for (size_t i = 0; enters && i < on.count; i++) {
+        offers[i] = ranking_consider(db, on.boards[i].name, run->player, &decided->place);
+    }
+    sql_take_turn(db);
+    store_decision(db, run, decided, &on, offers);
     for (size_t i = 0; i < on.count; i++) {
         if (!decided->ranks || decided->review.standing == STANDING_RANKED) {
-            announce(db, run, decided, &on.boards[i], records[i]);
+            announce(db, run, decided, on.boards[i].name, enters ? &offers[i] : NULL, was_first[i]);
         } else if (run->ranks && run->review.standing != decided->review.standing) {
             announce_withdrawal(db, run, decided->review.standing, on.boards[i].name);
         }
+    }
+    for (size_t i = 0; i < on.count; i++) {
+        accept_offer(db, &offers[i]);
     }
 }
 

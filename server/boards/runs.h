@@ -25,7 +25,8 @@ typedef struct decision {
 } decision;
 
 /* Gives a run its verdict, or another one, with the entry and the event that follow from it. The
- * transaction's scope must cover its board, here and for run_remove. */
+ * transaction's scope must cover its board, here and for run_remove; only for a first verdict may
+ * it be shared. */
 void run_decide(sql *db, const stored_run *run, const decision *decided);
 
 /* Removes a run and its demo, and promotes its player's next best. Its ticket stays spent. */

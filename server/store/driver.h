@@ -32,17 +32,21 @@ struct sql {
     sql_access access;
     int64_t clock_offset_ms;
     int64_t now_ms;
-    int64_t asked_ms;  /* the database's clock when it was asked to begin, */
-    uint64_t asked_ns; /* and uv_hrtime at that moment */
-    bool is_pooled;    /* a pooler may give each transaction another server connection */
+    int64_t lead_ms; /* of the database's clock over sql_steady_ms */
+    bool is_pooled;  /* a pooler may give each transaction another server connection */
     bool is_patient;
     bool is_committed; /* by sql_end_prefetch_and_commit */
+    bool is_sharing;
+    bool needs_whole_scope;
+    int64_t scope_key; /* the driver's */
 
     /* For a driver that can `send`: where the rows of each statement in flight go. */
     sql_rows *awaited[SQL_MOST_AWAITED];
     size_t awaited_count;
-    bool is_flushed;   /* they have all left, and only their results are to come */
-    bool awaits_clock; /* the three times are not known until they are in */
+    bool is_flushed;                /* they have all left, and only their results are to come */
+    bool awaits_clock;              /* the two times are not known until they are in */
+    int64_t asked_ms;               /* by sql_steady_ms, when the clock's statement left */
+    _Atomic int64_t *known_lead_ms; /* the last on any of the store's connections, or 0 */
     sql_rows clock;
     bool is_prefetching;
     struct sql_prefetched *prefetched;
@@ -65,9 +69,11 @@ struct sql_driver {
     void (*connect)(sql *db, const char *location, bool create);
     void (*disconnect)(sql *db);
 
-    /* Opens a transaction with `access`, as store.h describes it, and sets its three times. With
-     * `one_writer`, it goes on in the transaction that is open already, if there is one. */
-    void (*begin)(sql *db, const char *scope);
+    /* Opens a transaction with `access`, as store.h describes it, and sets its two times. With
+     * `one_writer`, it goes on in the transaction that is open already, if there is one.
+     * With `parts` it may share its scope, and then sets `is_sharing`. */
+    void (*begin)(sql *db, const char *scope, const char *const *parts);
+    void (*take_turn)(sql *db); /* only while it is sharing */
     void (*script)(sql *db, const char *text);
     sql_rows (*query)(sql *db, sql_statement *statement, const sql_value *values, size_t count);
 
@@ -101,6 +107,9 @@ extern const sql_driver postgres_driver;
 
 /* The connection's statement with that text. Returns NULL if the transaction has failed. */
 sql_statement *sql_statement_of(sql *db, const char *text);
+
+/* A clock that never steps. */
+int64_t sql_steady_ms(void);
 
 /* A text or blob cell that holds a copy of `data`. */
 sql_value sql_copy_cell(sql *db, sql_type type, const void *data, size_t size);

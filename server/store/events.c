@@ -2,14 +2,42 @@
  * who had seen 8 would never ask for 7; the row stays locked until 7 has committed. */
 #include "server/store/events.h"
 
-void events_insert(sql *db, const stored_event *event, const char *player)
+#include <string.h>
+
+#define NUMBERED_BODY "'{\"id\":' || value || ',' || $2"
+
+/* Takes the next number, and returns the body without its braces. */
+static sql_value begin_event(sql *db, const char *body)
 {
+    size_t size = strlen(body);
     sql_do(db, "UPDATE counters SET value = value + 1 WHERE name = 'events'", NULL, 0);
+    return size < 2 ? sql_null() : (sql_value){SQL_TEXT, .data = body + 1, .size = size - 2};
+}
+
+void events_insert(sql *db, const char *body, const char *player)
+{
+    sql_value members = begin_event(db, body);
     SQL_DO(db,
-           "INSERT INTO events (id, player, body, former_holder)"
-           " SELECT value, $1, '{\"id\":' || value || ',' || substr($2, 2), $3"
+           "INSERT INTO events (id, player, body) SELECT value, $1, " NUMBERED_BODY " || '}'"
            " FROM counters WHERE name = 'events'",
-           sql_text(player), sql_text(event->body), sql_text(event->former_holder));
+           sql_text(player), members);
+}
+
+void events_insert_ranked(sql *db, const char *body, const ranking_offer *offer, bool was_first)
+{
+    sql_value members = begin_event(db, body);
+    sql_value record_rank = sql_integer(offer->is_better && !was_first ? 1 : 0);
+    SQL_DO(db,
+           "INSERT INTO events (id, player, body, former_holder) SELECT value, $1, " NUMBERED_BODY
+           " || ',\"rank\":' || first_rank || ',\"best\":' || $3 || ',\"record\":'"
+           " || CASE WHEN first_rank = $4 THEN 'true}' ELSE 'false}' END,"
+           " CASE WHEN first_rank = $4"
+           " THEN (SELECT player FROM entries WHERE board = $5 ORDER BY place LIMIT 1) END"
+           " FROM counters, (SELECT first_rank FROM runs WHERE id = $6 AND board || '' = $5"
+           " UNION ALL SELECT first_rank FROM further_boards WHERE run = $6 AND board || '' = $5)"
+           " AS ranked WHERE name = 'events'",
+           sql_text(offer->player), members, sql_text(offer->is_better ? "true" : "false"),
+           record_rank, sql_text(offer->board), sql_integer(place_run(&offer->offered)));
 }
 
 event_list events_after(sql *db, int64_t after, int64_t limit)

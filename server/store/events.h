@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_EVENTS_H
 #define SERVER_STORE_EVENTS_H
 
-#include "server/store/sql.h"
+#include "server/store/ranking.h"
 
 typedef struct stored_event {
     int64_t id;
@@ -15,10 +15,13 @@ typedef struct event_list {
     size_t count;
 } event_list;
 
-/* Gives the event, which has no id yet, the next number as the first member of its body. Other
- * events wait from here until the transaction ends. `player`, whose erasure deletes it, may be
- * NULL. */
-void events_insert(sql *db, const stored_event *event, const char *player);
+/* Gives the body, a JSON object, the next number as its first member. Other events wait from here
+ * until the transaction ends. `player`, whose erasure deletes it, may be NULL. */
+void events_insert(sql *db, const char *body, const char *player);
+
+/* The same for a run that makes an offer, between storing its verdict and accepting that. The body
+ * gains `rank`, `best` and `record`. A run that `was_first` already sets no record. */
+void events_insert_ranked(sql *db, const char *body, const ranking_offer *offer, bool was_first);
 
 event_list events_after(sql *db, int64_t after, int64_t limit);
 

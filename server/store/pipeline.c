@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
-#include <uv.h>
+#include <sys/param.h>
 
 /* Built-in types keep their numbers in every release; their header is the server's, not libpq's. */
 enum {
@@ -110,7 +110,7 @@ static sql_rows read_rows(sql *db, const PGresult *result)
 static void flush(sql *db)
 {
     if (db->awaits_clock) {
-        db->asked_ns = uv_hrtime();
+        db->asked_ms = sql_steady_ms();
     }
     if (!db->is_flushed && !pq.pipelineSync(db->handle)) {
         fail(db, NULL);
@@ -133,6 +133,18 @@ static void receive_one(sql *db, sql_rows *rows)
     }
 }
 
+/* The server began after it was asked, and read its clock before its answer came. Either wait may
+ * have been long, so the lead that is known already holds as far as those two bounds allow. */
+static void read_clock(sql *db)
+{
+    db->now_ms = db->clock.cells[0].integer;
+    int64_t least = db->now_ms - sql_steady_ms();
+    int64_t most = db->clock.cells[1].integer - db->asked_ms;
+    int64_t known = *db->known_lead_ms;
+    db->lead_ms = known == 0 ? most : MIN(MAX(known, least), most);
+    *db->known_lead_ms = db->lead_ms;
+}
+
 void pipeline_receive(sql *db)
 {
     if (db->awaited_count == 0 || db->failed) {
@@ -146,8 +158,7 @@ void pipeline_receive(sql *db)
     if (pq.resultStatus(end) != PGRES_PIPELINE_SYNC) {
         fail(db, end);
     } else if (db->awaits_clock) {
-        db->now_ms = db->clock.cells[0].integer;
-        db->asked_ms = db->clock.cells[1].integer;
+        read_clock(db);
     }
     pq.clear(end);
     db->awaited_count = 0;

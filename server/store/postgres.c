@@ -2,12 +2,15 @@
 #include "server/store/libpq.h"
 #include "server/store/pipeline.h"
 
+#include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum {
-    LOCK_SPACE = 0x52554E50 /* "RUNP"; other users of the database take other locks */
+    LOCK_SPACE = 0x52554E50, /* "RUNP"; other users of the database take other locks */
+    PART_SPACE,
+    TURN_SPACE
 };
 
 /* A commit must be on disk, whatever the server's default. A replica that hangs must not keep its
@@ -102,19 +105,49 @@ static void postgres_disconnect(sql *db)
     "SELECT (date_part('epoch', clock_timestamp()) * 1000)::bigint," \
     " (date_part('epoch', now()) * 1000)::bigint"
 
-/* Takes the locks, and then reads the clock. */
-static void send_locks(sql *db, const char *scope)
+static int64_t key_of(const char *name)
 {
-    sql_value keys[] = {sql_integer(LOCK_SPACE),
-                        sql_integer(scope ? XXH32(scope, strlen(scope), 0) & INT32_MAX : 0)};
+    return name ? XXH32(name, strlen(name), 0) & INT32_MAX : 0;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return (int)(((const sql_value *)left)->integer - ((const sql_value *)right)->integer);
+}
+
+/* In one order for all, so that no two wait for each other. A null key takes no lock. */
+static void sort_parts(const char *const *parts, sql_value keys[SQL_SCOPE_PARTS])
+{
+    for (size_t i = 0; i < SQL_SCOPE_PARTS; i++) {
+        keys[i] = parts[i] ? sql_integer(key_of(parts[i])) : sql_null();
+    }
+    qsort(keys, SQL_SCOPE_PARTS, sizeof *keys, compare_keys);
+}
+
+#define AFTER_LOCKS(locks) SELECT_CLOCK " FROM (SELECT " locks " OFFSET 0) AS locks"
+#define NOT_EVERYTHING "pg_advisory_xact_lock_shared(CAST($1 AS INTEGER)), "
+
+/* Takes the locks, and then reads the clock. */
+static void send_locks(sql *db, const char *scope, const char *const *parts)
+{
+    db->scope_key = key_of(scope);
+    db->is_sharing = parts != NULL;
+    sql_value keys[3 + SQL_SCOPE_PARTS] = {sql_integer(LOCK_SPACE), sql_integer(db->scope_key),
+                                           sql_integer(PART_SPACE)};
     const char *text = SELECT_CLOCK;
     size_t count = 0;
-    if (db->access == SQL_WRITE && scope) {
-        text = SELECT_CLOCK " FROM (SELECT pg_advisory_xact_lock_shared(CAST($1 AS INTEGER)),"
-                            " pg_advisory_xact_lock($1, $2) OFFSET 0) AS locks";
+    if (parts) {
+        sort_parts(parts, keys + 3);
+        text = AFTER_LOCKS(NOT_EVERYTHING
+                           "pg_advisory_xact_lock_shared($1, $2),"
+                           " pg_advisory_xact_lock($3, $4), pg_advisory_xact_lock($3, $5),"
+                           " pg_advisory_xact_lock($3, $6)");
+        count = 3 + SQL_SCOPE_PARTS;
+    } else if (db->access == SQL_WRITE && scope) {
+        text = AFTER_LOCKS(NOT_EVERYTHING "pg_advisory_xact_lock($1, $2)");
         count = 2;
     } else if (db->access == SQL_WRITE) {
-        text = SELECT_CLOCK " FROM (SELECT pg_advisory_xact_lock($1) OFFSET 0) AS locks";
+        text = AFTER_LOCKS("pg_advisory_xact_lock($1)");
         count = 1;
     }
     sql_statement *statement = sql_statement_of(db, text);
@@ -126,7 +159,7 @@ static void send_locks(sql *db, const char *scope)
 
 /* Nothing is sent yet: it all goes with the transaction's first query. A writer reads committed
  * rows, not a snapshot, which would date from before it got its lock. */
-static void postgres_begin(sql *db, const char *scope)
+static void postgres_begin(sql *db, const char *scope, const char *const *parts)
 {
     pipeline_check_idle(db);
     sql_do(db,
@@ -136,7 +169,13 @@ static void postgres_begin(sql *db, const char *scope)
     if (db->is_pooled) {
         send_settings(db);
     }
-    send_locks(db, scope);
+    send_locks(db, scope, parts);
+}
+
+static void postgres_take_turn(sql *db)
+{
+    SQL_DO(db, "SELECT pg_advisory_xact_lock($1, $2)", sql_integer(TURN_SPACE),
+           sql_integer(db->scope_key));
 }
 
 static int postgres_read_version(sql *db)
@@ -164,6 +203,7 @@ const sql_driver postgres_driver = {
     .connect = postgres_connect,
     .disconnect = postgres_disconnect,
     .begin = postgres_begin,
+    .take_turn = postgres_take_turn,
     .script = pipeline_script,
     .query = pipeline_query,
     .send = pipeline_send,

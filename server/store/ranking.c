@@ -6,10 +6,13 @@
  * the earlier spans of its parent, and at last a few that are counted one by one. */
 #include "server/store/ranking.h"
 
+#include "server/store/rank_sql.h"
+
 enum {
     TOP_TIER = RANKING_TOP_TIER,
     SPARSE_FRACTION = 8, /* a span this much under its capacity joins the one before it */
-    MOST_PARTS = 1024    /* that are read to find a span's middle */
+    MOST_PARTS = 1024,   /* that are read to find a span's middle */
+    RUNS_PER_RESHAPER = 8
 };
 
 /* A span that holds more is cut in two. Any sizes give the same ranks, so a test makes them tiny.
@@ -26,10 +29,6 @@ static const place before_all = {{0}};
 
 typedef ranking_span span;
 
-#define SPAN_HOLDING                                                                     \
-    "SELECT first_place FROM spans WHERE board = $1 AND tier = $2 AND first_place <= $3" \
-    " ORDER BY first_place DESC LIMIT 1"
-
 static void insert_span(sql *db, const char *board, const span *added)
 {
     SQL_DO(db, "INSERT INTO spans VALUES ($1, $2, $3, $4)", sql_text(board),
@@ -42,7 +41,9 @@ static span add_to_span(sql *db, const char *board, int64_t tier, const place *a
     const sql_value *row =
         SQL_ROW(db,
                 "UPDATE spans SET entries = entries + $4 WHERE board = $1 AND tier = $2"
-                " AND first_place = (" SPAN_HOLDING ") RETURNING first_place, entries",
+                " AND first_place = (SELECT first_place FROM spans WHERE board = $1 AND tier = $2"
+                " AND first_place <= $3 ORDER BY first_place DESC LIMIT 1)"
+                " RETURNING first_place, entries",
                 sql_text(board), sql_integer(tier), sql_place(at), sql_integer(change));
     span changed = {.tier = tier};
     if (row && place_from_cell(&row[0], &changed.first)) {
@@ -51,6 +52,15 @@ static span add_to_span(sql *db, const char *board, int64_t tier, const place *a
         sql_fail(db, "board %s has no ranking", board);
     }
     return changed;
+}
+
+static void add_to_known_span(sql *db, const char *board, int64_t tier, const place *first,
+                              int64_t change)
+{
+    SQL_DO(db,
+           "UPDATE spans SET entries = entries + $4"
+           " WHERE board = $1 AND tier = $2 AND first_place = $3",
+           sql_text(board), sql_integer(tier), sql_place(first), sql_integer(change));
 }
 
 /* Cuts a span at the first of its parts, entries or lower spans, that lies past its middle. */
@@ -72,7 +82,7 @@ static void split_span(sql *db, const char *board, const span *full)
         const sql_value *part = sql_row(parts, i);
         if (second.entries <= full->entries / 2 || i == parts.count - 1) {
             place_from_cell(&part[0], &second.first);
-            add_to_span(db, board, full->tier, &full->first, -second.entries);
+            add_to_known_span(db, board, full->tier, &full->first, -second.entries);
             insert_span(db, board, &second);
             return;
         }
@@ -152,56 +162,23 @@ void ranking_set(sql *db, const char *board, const char *player, const place *be
     }
 }
 
-#define SPAN_OF_OWN(tier)                                               \
-    "(SELECT first_place FROM spans WHERE board = $1 AND tier = " #tier \
-    " AND first_place <= own ORDER BY first_place DESC LIMIT 1)"
-#define ENTRIES_BETWEEN(tier, condition)                                                          \
-    "coalesce((SELECT CAST(sum(entries) AS BIGINT) FROM spans WHERE board = $1 AND tier = " #tier \
-    " AND " condition "), 0)"
+/* clang-format off */
+static const char rank_query[] =
+    "WITH held AS MATERIALIZED (SELECT "
+    SPAN_HOLDING("$1", 0, "$2") " AS near, "
+    SPAN_HOLDING("$1", 1, "$2") " AS middle, "
+    SPAN_HOLDING("$1", 2, "$2") " AS far)"
+    " SELECT " ENTRIES_BEFORE("$1", "$2", "near", "middle", "far") " FROM held";
 
-/* The rank of a place, or of the player's entry if that is better. `player` may be NULL. */
-static int64_t rank_of_better(sql *db, const char *board, const place *at, const char *player)
-{
-    return 1 +
-           SQL_NUMBER(
-               db,
-               "WITH held AS MATERIALIZED (SELECT own, " SPAN_OF_OWN(0) " AS near, " SPAN_OF_OWN(1) " AS middle, " SPAN_OF_OWN(
-                   2) " AS far FROM (SELECT coalesce((SELECT CASE WHEN place < $2 THEN place END"
-                      " FROM entries WHERE player = $3 AND board = $1), $2) AS own LIMIT 1) AS "
-                      "better)"
-                      " SELECT " ENTRIES_BETWEEN(2, "first_place < far") " + " ENTRIES_BETWEEN(
-                          1,
-                          "first_place >= far AND first_place < middle") " + " ENTRIES_BETWEEN(0,
-                                                                                               "fir"
-                                                                                               "st_"
-                                                                                               "pla"
-                                                                                               "ce "
-                                                                                               ">= "
-                                                                                               "mid"
-                                                                                               "dle"
-                                                                                               " AN"
-                                                                                               "D "
-                                                                                               "fir"
-                                                                                               "st_"
-                                                                                               "pla"
-                                                                                               "ce "
-                                                                                               "< "
-                                                                                               "nea"
-                                                                                               "r") " + (SELECT count(*) FROM entries WHERE board = $1 AND place >= near AND place < own)"
-                                                                                                    " FROM held",
-               sql_text(board), sql_place(at), sql_text(player));
-}
+#define PATH_STEP(tier, at) \
+    "SELECT * FROM (SELECT tier, first_place, entries" FROM_SPAN_HOLDING("$1", tier, at) ") AS step"
+#define PATH_TO(at) PATH_STEP(0, at) " UNION ALL " PATH_STEP(1, at) " UNION ALL " PATH_STEP(2, at)
+/* clang-format on */
 
 int64_t ranking_rank(sql *db, const char *board, const place *at)
 {
-    return rank_of_better(db, board, at, NULL);
+    return 1 + SQL_NUMBER(db, rank_query, sql_text(board), sql_place(at));
 }
-
-#define PATH_STEP(tier, own)                                                                 \
-    "SELECT * FROM (SELECT tier, first_place, entries FROM spans WHERE board = $1 AND tier " \
-    "= " #tier " AND first_place <= " own " ORDER BY first_place DESC LIMIT 1) AS step"
-#define PATH_TO(own) \
-    PATH_STEP(0, own) " UNION ALL " PATH_STEP(1, own) " UNION ALL " PATH_STEP(2, own)
 
 static void read_path(sql_rows rows, span path[TOP_TIER])
 {
@@ -219,18 +196,14 @@ ranking_offer ranking_consider(sql *db, const char *board, const char *player, c
     ranking_offer offer = {board, player, *offered};
     offer.has_old = ranking_find(db, board, player, &offer.old);
     offer.is_better = !offer.has_old || place_compare(offered, &offer.old) < 0;
-    offer.rank = rank_of_better(db, board, offered, player);
-    if (!offer.is_better) {
-        return offer;
+    if (offer.is_better) {
+        read_path(SQL(db, PATH_TO("$2"), sql_text(board), sql_place(offered)), offer.new_path);
     }
-    read_path(SQL(db, PATH_TO("$2"), sql_text(board), sql_place(offered)), offer.new_path);
     if (offer.has_old || sql_is_prefetching(db)) {
         read_path(SQL(db, PATH_TO("(SELECT place FROM entries WHERE player = $2 AND board = $1)"),
                       sql_text(board), sql_text(player)),
                   offer.old_path);
     }
-    const ranking_entry *first = offer.rank == 1 ? ranking_after(db, board, NULL, 1).entries : NULL;
-    offer.leader = first ? first->player : NULL;
     return offer;
 }
 
@@ -240,28 +213,38 @@ static bool changes_span(const ranking_offer *offer, int tier)
            place_compare(&offer->old_path[tier].first, &offer->new_path[tier].first) != 0;
 }
 
-/* Whether a span would have to be cut or merged, as count_entry does it. */
-static bool needs_reshaping(const ranking_offer *offer)
+/* Whether a span that the player leaves should then be merged, as count_entry does it. */
+static bool leaves_sparse_span(const ranking_offer *offer)
 {
-    for (int tier = 0; tier < TOP_TIER && changes_span(offer, tier); tier++) {
+    for (int tier = 0; offer->has_old && tier < TOP_TIER && changes_span(offer, tier); tier++) {
         const span *left = &offer->old_path[tier];
         const place *parent = tier + 1 < TOP_TIER ? &offer->old_path[tier + 1].first : &before_all;
-        bool is_sparse = offer->has_old && left->entries - 1 < capacities[tier] / SPARSE_FRACTION;
-        if (offer->new_path[tier].entries >= capacities[tier] ||
-            (is_sparse && place_compare(&left->first, parent) != 0)) {
+        if (left->entries - 1 < capacities[tier] / SPARSE_FRACTION &&
+            place_compare(&left->first, parent) != 0) {
             return true;
         }
     }
     return false;
 }
 
-static void add_to_known_span(sql *db, const char *board, int tier, const place *first,
-                              int64_t change)
+/* Cutting or merging a span needs the board to oneself. All who share it see that need at the same
+ * moment, so only some of them take the work on, unless it is long overdue. */
+static bool may_reshape(sql *db, const ranking_offer *offer, bool is_overdue)
 {
-    SQL_DO(db,
-           "UPDATE spans SET entries = entries + $4 WHERE board = $1 AND tier = $2 AND first_place "
-           "= $3",
-           sql_text(board), sql_integer(tier), sql_place(first), sql_integer(change));
+    bool volunteers = is_overdue || place_run(&offer->offered) % RUNS_PER_RESHAPER == 0;
+    return (volunteers || !sql_is_sharing(db)) && sql_claim_scope(db);
+}
+
+static void split_full_spans(sql *db, const ranking_offer *offer)
+{
+    for (int tier = 0; tier < TOP_TIER && changes_span(offer, tier); tier++) {
+        span joined = offer->new_path[tier];
+        joined.entries++;
+        if (joined.entries > capacities[tier] &&
+            may_reshape(db, offer, joined.entries > 2 * capacities[tier])) {
+            split_span(db, offer->board, &joined);
+        }
+    }
 }
 
 void ranking_accept(sql *db, const ranking_offer *offer)
@@ -269,7 +252,7 @@ void ranking_accept(sql *db, const ranking_offer *offer)
     if (!offer->is_better) {
         return;
     }
-    if (needs_reshaping(offer)) {
+    if (leaves_sparse_span(offer) && may_reshape(db, offer, false)) {
         ranking_set(db, offer->board, offer->player, &offer->offered);
         return;
     }
@@ -285,6 +268,7 @@ void ranking_accept(sql *db, const ranking_offer *offer)
             add_to_known_span(db, offer->board, tier, &offer->old_path[tier].first, -1);
         }
     }
+    split_full_spans(db, offer);
 }
 
 int64_t ranking_size(sql *db, const char *board)

@@ -59,16 +59,14 @@ typedef struct ranking_offer {
     place offered;
     bool has_old;
     place old;
-    bool is_better;     /* than their old entry, or they have none */
-    int64_t rank;       /* theirs, once the offer is made */
-    const char *leader; /* if it is better and that rank is 1: who is first until then, or NULL */
+    bool is_better; /* than their old entry, or they have none */
     ranking_span old_path[RANKING_TOP_TIER];
     ranking_span new_path[RANKING_TOP_TIER];
 } ranking_offer;
 
-/* The quick way to a new entry. ranking_consider only reads, and can be prefetched. ranking_accept
- * makes the offer the entry if it is better, and as a rule only writes. Nothing else may change the
- * board in between. */
+/* The quick way to a new entry, in a transaction that may share the board with those of other
+ * players. ranking_consider only reads, and can be prefetched. ranking_accept, after sql_take_turn,
+ * makes the offer the entry if it is better, and as a rule only writes. */
 ranking_offer ranking_consider(sql *db, const char *board, const char *player,
                                const place *offered);
 void ranking_accept(sql *db, const ranking_offer *offer);

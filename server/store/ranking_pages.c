@@ -1,6 +1,8 @@
 /* Reads entries a page at a time, with their ranks. ranking.c explains the spans. */
 #include "server/store/ranking.h"
 
+#include "server/store/rank_sql.h"
+
 #include <string.h>
 
 ranking_page ranking_after(sql *db, const char *board, const place *after, size_t limit)
@@ -57,26 +59,21 @@ ranking_page ranking_before(sql *db, const char *board, const place *before, siz
     return page;
 }
 
-#define FIRST_PLACE_OF_TIER(tier)                                       \
-    "(SELECT first_place FROM spans WHERE board = $2 AND tier = " #tier \
-    " AND first_place <= place ORDER BY first_place DESC LIMIT 1)"
+/* clang-format off */
+#define RANKS_WITHIN_SPANS \
+    ", found AS MATERIALIZED (SELECT item," \
+    " (SELECT place FROM entries WHERE player = item AND board = $2) AS own FROM list)," \
+    " held AS MATERIALIZED (SELECT item, own, " \
+    SPAN_HOLDING("$2", 0, "own") " AS near, " \
+    SPAN_HOLDING("$2", 1, "own") " AS middle FROM found WHERE own IS NOT NULL ORDER BY own)" \
+    " SELECT item, own, middle, " ENTRIES_JUST_BEFORE("$2", "own", "near", "middle") \
+    " FROM held ORDER BY own"
+/* clang-format on */
 
 /* One statement ranks every entry within its span of tier 1, and that tier is read once for all. */
 ranking_page ranking_among(sql *db, const char *board, const char *players)
 {
-    const char *text =
-        SQL_WITH_LIST(db, ", found AS MATERIALIZED (SELECT item,"
-                          " (SELECT place FROM entries WHERE player = item AND board = $2) AS "
-                          "place FROM list),"
-                          " held AS MATERIALIZED (SELECT item, place AS "
-                          "own, " FIRST_PLACE_OF_TIER(0) " AS near, " FIRST_PLACE_OF_TIER(
-                              1) " AS far FROM found WHERE place IS NOT NULL ORDER BY place)"
-                                 " SELECT item, own, far, (SELECT CAST(sum(entries) AS BIGINT) "
-                                 "FROM spans WHERE board = $2"
-                                 " AND tier = 0 AND first_place >= far AND first_place < near),"
-                                 " (SELECT count(*) FROM entries WHERE board = $2 AND place >= "
-                                 "near AND place < own)"
-                                 " FROM held ORDER BY own");
+    const char *text = SQL_WITH_LIST(db, RANKS_WITHIN_SPANS);
     sql_rows rows = SQL(db, text, sql_text(players), sql_text(board));
     sql_rows tier = SQL(db,
                         "SELECT first_place, entries FROM spans WHERE board = $1 AND tier = 1"
@@ -91,8 +88,7 @@ ranking_page ranking_among(sql *db, const char *board, const char *players)
                memcmp(sql_row(tier, spans_passed)->data, row[2].data, PLACE_SIZE) < 0) {
             entries_passed += sql_row(tier, spans_passed++)[1].integer;
         }
-        ranking_entry entry = {row[0].data,
-                               .rank = 1 + entries_passed + row[3].integer + row[4].integer};
+        ranking_entry entry = {row[0].data, .rank = 1 + entries_passed + row[3].integer};
         place_from_cell(&row[1], &entry.place);
         if (page.count == 0 || page.entries[page.count - 1].rank != entry.rank) {
             page.entries[page.count++] = entry;

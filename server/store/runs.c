@@ -2,6 +2,7 @@
 #include "server/store/runs.h"
 
 #include "proto/json/write.h"
+#include "server/store/rank_sql.h"
 #include "server/store/sketches.h"
 
 #include <string.h>
@@ -97,34 +98,37 @@ int64_t runs_insert(sql *db, const stored_run *added, const run_boards *on)
     return id;
 }
 
+#define OWN_RANK OFFER_RANK("$20", "$21", "$22", "$23", "$24", "$25")
+#define FURTHER_RANK OFFER_RANK("$4", "$5", "$6", "$7", "$8", "$9")
+
 void runs_set_verdict(sql *db, const stored_run *run, const stored_verdict *given)
 {
-    const struct run_board *on = given->boards->boards;
+    const ranking_offer *offers = given->offers;
     const run_review *review = given->review;
     sql_value id = sql_integer(run->id);
     sql_value now = sql_integer(sql_now_ms(db));
     SQL_DO(db,
            "UPDATE runs SET outcome = $2, verdict = $3, platform = $4, build_stamp = $5,"
            " inputs_fingerprint = $6, effects_fingerprint = $7, excused = $8, refunded = $9,"
-           " lost_rank = $10, place = $11, unranked_at = $12, beaten_at = $13, first_rank = $14,"
-           " first_best = $15, standing = $16, held_for = $17, note = $18, similar_run = $19,"
-           " similar_thousandths = $20 WHERE id = $1",
+           " lost_rank = $10, place = $11, unranked_at = $12, beaten_at = $13, first_best = $14,"
+           " standing = $15, held_for = $16, note = $17, similar_run = $18,"
+           " similar_thousandths = $19, first_rank = " OWN_RANK " WHERE id = $1",
            id, sql_text(given->outcome), sql_text(given->json), sql_text(given->platform),
            sql_text(given->build_stamp), sql_text(given->fingerprints.inputs),
            sql_text(given->fingerprints.effects), sql_integer(given->excused_ms),
            sql_integer(given->refunded), sql_integer(given->lost_rank), sql_place(given->place),
            given->place || given->lost_rank ? sql_null() : now,
-           given->place && !on[0].first_best ? now : sql_null(), sql_integer(on[0].first_rank),
-           sql_integer(on[0].first_best),
+           given->place && !offers[0].is_better ? now : sql_null(),
+           sql_integer(offers[0].is_better),
            sql_text(review->standing == STANDING_RANKED ? NULL : standing_names[review->standing]),
            sql_integer(review->held_for), sql_text(review->note), sql_integer(review->similar_run),
-           sql_integer(review->similar_thousandths));
+           sql_integer(review->similar_thousandths), OFFER_VALUES(&offers[0]));
     for (size_t i = 1; i < given->boards->count; i++) {
         SQL_DO(db,
-               "UPDATE further_boards SET first_rank = $3, first_best = $4"
+               "UPDATE further_boards SET first_best = $3, first_rank = " FURTHER_RANK
                " WHERE run = $1 AND board || '' = $2",
-               id, sql_text(on[i].name), sql_integer(on[i].first_rank),
-               sql_integer(on[i].first_best));
+               id, sql_text(given->boards->boards[i].name), sql_integer(offers[i].is_better),
+               OFFER_VALUES(&offers[i]));
     }
     if (run->verdict) {
         SQL_DO(db, "DELETE FROM snapshots WHERE run = $1", id);
@@ -270,21 +274,32 @@ run_list runs_with_demo(sql *db, const char *board_name, const char *player, con
                              sql_text(demo_hash), sql_text(board_name), sql_text(player)));
 }
 
-#define RIVAL_RUNS(condition)                                                                \
-    "SELECT * FROM (" SELECT_RUNS " WHERE place IS NOT NULL AND player <> $1 AND " condition \
+/* clang-format off */
+#define SELECT_ALIKE \
+    "SELECT " RUN_COLUMNS ", (SELECT 1 FROM entries WHERE entries.player = runs.player LIMIT 1)" \
+    " FROM runs WHERE "
+#define RIVAL_RUNS(condition) \
+    "SELECT * FROM (" SELECT_ALIKE "place IS NOT NULL AND player <> $1 AND " condition \
     " LIMIT $5) AS rivals UNION "
+
+static const char alike_query[] =
+    RIVAL_RUNS("inputs_fingerprint = $2 AND inputs_fingerprint <> ''")
+    RIVAL_RUNS("effects_fingerprint = $3 AND effects_fingerprint <> ''")
+    RIVAL_RUNS("fingerprint = $4")
+    SELECT_ALIKE "player = $1 AND standing = 'hidden'";
+/* clang-format on */
 
 run_list runs_alike(sql *db, const stored_run *run, const run_fingerprints *fingerprints,
                     int64_t limit)
 {
-    return read_runs(
-        db, SQL(db,
-                RIVAL_RUNS("inputs_fingerprint = $2 AND inputs_fingerprint <> ''")
-                    RIVAL_RUNS("effects_fingerprint = $3 AND effects_fingerprint <> ''")
-                        RIVAL_RUNS("fingerprint = $4") SELECT_RUNS
-                " WHERE player = $1 AND standing = 'hidden'",
-                sql_text(run->player), sql_text(fingerprints->inputs),
-                sql_text(fingerprints->effects), sql_text(fingerprints->old), sql_integer(limit)));
+    sql_rows rows =
+        SQL(db, alike_query, sql_text(run->player), sql_text(fingerprints->inputs),
+            sql_text(fingerprints->effects), sql_text(fingerprints->old), sql_integer(limit));
+    run_list alike = read_runs(db, rows);
+    for (size_t i = 0; i < alike.count; i++) {
+        alike.runs[i].is_listed = sql_row(rows, i)[rows.columns - 1].integer != 0;
+    }
+    return alike;
 }
 
 const char *runs_first_with_effects(sql *db, const buffer *fingerprints)

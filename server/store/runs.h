@@ -60,6 +60,7 @@ typedef struct stored_run {
     bool refunded;  /* it was not judged on its merits, and has cost its player nothing */
     bool lost_rank; /* it ranked until `reverify` changed its verdict */
     bool ranks;     /* it keeps the board's rules, and so has a place */
+    bool is_listed; /* only from runs_alike: its player has an entry, and so is not banned */
     run_review review;
     place place;
     int64_t first_rank; /* the player's rank when the verdict was given, or 0 */
@@ -109,6 +110,9 @@ typedef struct stored_verdict {
     bool lost_rank;     /* then its demo does not expire, so that the change can be undone */
     const place *place; /* NULL unless the run ranks */
     const run_boards *boards;
+    /* For each of its boards: what the run offers there, or all zeros if it does not count. Its
+     * first rank is worked out as it is stored, so the offers are accepted afterwards. */
+    const ranking_offer *offers;
     const run_review *review;
 } stored_verdict;
 

@@ -60,8 +60,9 @@ sketch_list sketches_near(sql *db, uint32_t scope, const stored_sketch *sought)
 {
     sql_rows rows = query_by_keys(
         db,
-        "SELECT run, player, hashes, (SELECT 1 FROM runs WHERE id = run AND standing || '' = "
-        "'hidden')"
+        "SELECT run, player, hashes,"
+        " (SELECT 1 FROM runs WHERE id = run AND standing || '' = 'hidden'),"
+        " (SELECT 1 FROM entries WHERE entries.player = sketches.player LIMIT 1)"
         " FROM sketches WHERE run IN"
         " (SELECT run FROM sketch_index WHERE run < $1 AND key IN"
         " ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)) ORDER BY run",
@@ -69,8 +70,11 @@ sketch_list sketches_near(sql *db, uint32_t scope, const stored_sketch *sought)
     stored_sketch *found = sql_allocate_items(db, &rows, sizeof *found);
     for (size_t index = 0; index < rows.count; index++) {
         const sql_value *row = sql_row(rows, index);
-        found[index] = (stored_sketch){
-            row[0].integer, row[1].data, {row[2].data, row[2].size}, row[3].integer != 0};
+        found[index] = (stored_sketch){row[0].integer,
+                                       row[1].data,
+                                       {row[2].data, row[2].size},
+                                       row[3].integer != 0,
+                                       row[4].integer != 0};
     }
     return (sketch_list){found, rows.count};
 }

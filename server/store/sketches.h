@@ -11,6 +11,7 @@ typedef struct stored_sketch {
     const char *player;
     bytes hashes;   /* 32 bits each, little-endian, in rising order; at least 15 */
     bool is_hidden; /* its run's standing */
+    bool is_listed; /* its player has an entry, and so is not banned */
 } stored_sketch;
 
 typedef struct sketch_list {

@@ -112,12 +112,34 @@ int64_t sql_now_ms(sql *db)
     return db->now_ms + db->clock_offset_ms;
 }
 
+int64_t sql_steady_ms(void)
+{
+    return (int64_t)(uv_hrtime() / NS_PER_MS);
+}
+
 int64_t sql_moment_ago(sql *db, int64_t waited_ms)
 {
-    uint64_t asking_ns = uv_hrtime();
+    int64_t moment_ms = sql_steady_ms() - waited_ms;
     await_clock(db);
-    int64_t since_asked_ms = (int64_t)(asking_ns - db->asked_ns) / NS_PER_MS;
-    return db->asked_ms + db->clock_offset_ms + since_asked_ms - waited_ms;
+    return moment_ms + db->lead_ms + db->clock_offset_ms;
+}
+
+bool sql_is_sharing(const sql *db)
+{
+    return db->is_sharing;
+}
+
+void sql_take_turn(sql *db)
+{
+    if (db->is_sharing) {
+        db->driver->take_turn(db);
+    }
+}
+
+bool sql_claim_scope(sql *db)
+{
+    db->needs_whole_scope = db->is_sharing;
+    return !db->is_sharing;
 }
 
 bool sql_is_postgres(const sql *db)
@@ -198,6 +220,8 @@ void sql_reset(sql *db)
     db->failed = false;
     db->is_patient = false;
     db->is_committed = false;
+    db->is_sharing = false;
+    db->needs_whole_scope = false;
     db->prefetched = NULL;
 }
 

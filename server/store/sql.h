@@ -47,7 +47,8 @@ typedef struct sql_rows {
 const sql_value *sql_row(sql_rows rows, size_t index);
 
 enum {
-    SQL_MAX_PARAMETERS = 24
+    SQL_MAX_PARAMETERS = 25,
+    SQL_SCOPE_PARTS = 3
 };
 
 /* Runs one statement, whose parameters are $1, $2 and so on. It is prepared once for each
@@ -86,6 +87,16 @@ void sql_end_prefetch(sql *db);
  */
 void sql_end_prefetch_and_commit(sql *db);
 bool sql_is_prefetching(const sql *db);
+
+/* Whether other writers may be at work in the transaction's scope: see store_share. */
+bool sql_is_sharing(const sql *db);
+
+/* From here to the commit, those who share a scope go one at a time. It costs no round trip. */
+void sql_take_turn(sql *db);
+
+/* Returns true if the transaction has its scope to itself. If not, it cannot be committed, and the
+ * caller leaves out the work that needed this: see store_begin_again. */
+bool sql_claim_scope(sql *db);
 
 /* A statement that can read `list (position, item)`: the items, as text, of the JSON array that is
  * its first parameter. `rest` begins with further tables of its WITH clause, or with its SELECT. */

@@ -11,7 +11,6 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum {
     APPLICATION_ID = 0x52554E50, /* "RUNP" */
@@ -86,9 +85,10 @@ static void sqlite_disconnect(sql *db)
     sqlite.close(db->handle);
 }
 
-static void sqlite_begin(sql *db, const char *scope)
+static void sqlite_begin(sql *db, const char *scope, const char *const *parts)
 {
     (void)scope;
+    (void)parts;
     /* A deferred transaction that goes on to write can fail at once, without waiting its turn. */
     if (sqlite.get_autocommit(db->handle)) {
         sql_query(db, db->access == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL, 0);
@@ -96,8 +96,7 @@ static void sqlite_begin(sql *db, const char *scope)
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     db->now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-    db->asked_ms = db->now_ms;
-    db->asked_ns = uv_hrtime();
+    db->lead_ms = db->now_ms - sql_steady_ms();
 }
 
 /* To SQLite, $2 is a name, numbered by its first appearance; ?2 is the second parameter. */

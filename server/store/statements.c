@@ -121,7 +121,8 @@ sql_rows sql_query(sql *db, const char *text, const sql_value *values, size_t co
 
 void sql_do(sql *db, const char *text, const sql_value *values, size_t count)
 {
-    sql_statement *statement = db->is_prefetching ? NULL : statement_for(db, text, count);
+    bool is_void = db->is_prefetching || db->needs_whole_scope;
+    sql_statement *statement = is_void ? NULL : statement_for(db, text, count);
     if (statement && db->driver->send) {
         forget_outdated(db, text);
         db->driver->send(db, statement, values, count, NULL);

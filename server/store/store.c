@@ -39,6 +39,7 @@ struct store {
 
     atomic_bool write_failed;
     atomic_bool needs_scrub;
+    _Atomic int64_t known_lead_ms;
     int64_t clock_offset_ms;
 };
 
@@ -56,6 +57,7 @@ static sql *take_connection(store *from)
     if (!db && (db = calloc(1, sizeof *db))) {
         db->driver = from->driver;
         db->store = from;
+        db->known_lead_ms = &from->known_lead_ms;
     }
     return db;
 }
@@ -113,7 +115,7 @@ static sql *take_writer(store *in)
     return db;
 }
 
-static sql *begin(store *in, sql_access access, const char *scope)
+static sql *begin(store *in, sql_access access, const char *scope, const char *const *parts)
 {
     sql *db = access == SQL_WRITE && in->driver->one_writer ? take_writer(in) : take_connection(in);
     if (!db) {
@@ -122,7 +124,7 @@ static sql *begin(store *in, sql_access access, const char *scope)
     db->access = access;
     db->clock_offset_ms = in->clock_offset_ms;
     if (db->handle) {
-        db->driver->begin(db, scope);
+        db->driver->begin(db, scope, parts);
         if (!db->failed || in->driver->recover) {
             return db;
         }
@@ -132,26 +134,44 @@ static sql *begin(store *in, sql_access access, const char *scope)
     }
     connect_to(db, false);
     if (!db->failed) {
-        db->driver->begin(db, scope);
+        db->driver->begin(db, scope, parts);
     }
     return db;
 }
 
 bool store_set_clock(store *in, int64_t now_ms, reason *why)
 {
-    sql *db = begin(in, SQL_READ, NULL);
+    sql *db = begin(in, SQL_READ, NULL, NULL);
     in->clock_offset_ms += now_ms - sql_now_ms(db);
     return store_end(db, why);
 }
 
 sql *store_read(store *from)
 {
-    return begin(from, SQL_READ, NULL);
+    return begin(from, SQL_READ, NULL, NULL);
 }
 
 sql *store_write(store *to, const char *scope)
 {
-    return begin(to, SQL_WRITE, scope);
+    return begin(to, SQL_WRITE, scope, NULL);
+}
+
+sql *store_share(store *to, const char *scope, const char *const parts[SQL_SCOPE_PARTS])
+{
+    return begin(to, SQL_WRITE, scope, parts);
+}
+
+/* Waiting for the whole scope while holding a share of it could be waiting for each other. */
+bool store_begin_again(sql *db, const char *scope)
+{
+    if (!db->needs_whole_scope || db->failed) {
+        return false;
+    }
+    db->needs_whole_scope = false;
+    db->prefetched = NULL;
+    sql_do(db, "ROLLBACK", NULL, 0);
+    db->driver->begin(db, scope, NULL);
+    return true;
 }
 
 /* With the lock on writing held. */
@@ -196,6 +216,9 @@ bool store_end(sql *db, reason *why)
     bool wrote = in && db->access == SQL_WRITE;
     if (wrote && in->driver->one_writer) {
         return end_in_group(in, why);
+    }
+    if (db->needs_whole_scope) {
+        sql_fail(db, "this transaction needed its scope to itself");
     }
     if (!db->is_committed) {
         sql_do(db, "COMMIT", NULL, 0);

@@ -35,6 +35,14 @@ sql *store_write(store *to, const char *scope);
 
 #define STORE_EVERYTHING NULL
 
+/* As store_write, but transactions that share a scope go on side by side, unless they name the same
+ * part of it. Parts may be NULL. See sql_take_turn and sql_claim_scope. */
+sql *store_share(store *to, const char *scope, const char *const parts[SQL_SCOPE_PARTS]);
+
+/* If sql_claim_scope has failed, takes back all that the transaction did, begins it again as
+ * store_write would, and returns true. */
+bool store_begin_again(sql *db, const char *scope);
+
 /* Commits, or rolls back and refuses with `busy` if anything failed. What was written is on disk
  * when this returns true. */
 bool store_end(sql *db, reason *why);

@@ -33,7 +33,7 @@ typedef struct job {
     int64_t run;
     board settings; /* as they were when the job began */
     char player[PLAYER_NAME_SIZE];
-    stored_run stored; /* enough of it to prefetch by; its id is 0 after a takeover */
+    stored_run stored; /* enough of it to prefetch by */
     bool vouched;
     uint64_t share;
     http_request *request; /* NULL after a takeover */
@@ -54,15 +54,27 @@ struct pending_runs {
     atomic_bool has_backlog;
 };
 
-static job *job_create(pending_runs *pending, int64_t run, const board *settings)
+static job *job_create(pending_runs *pending, const stored_run *run, const board *settings)
 {
     job *created = calloc(1, sizeof *created);
     if (!created) {
         return NULL;
     }
     created->pending = pending;
-    created->run = run;
+    created->run = run->id;
     created->settings = *settings;
+    snprintf(created->player, sizeof created->player, "%s", run->player);
+    created->stored = (stored_run){
+        .id = run->id,
+        .board = created->settings.name,
+        .series = settings->series[0] ? created->settings.series : NULL,
+        .player = created->player,
+        .received_at_ms = run->received_at_ms,
+        .has_ticket = run->has_ticket,
+        .ticket = run->ticket,
+        .ticket_issued_at_ms = run->ticket_issued_at_ms,
+    };
+    created->vouched = run->vouched;
     pthread_mutex_lock(&pending->lock);
     created->next = pending->jobs;
     created->link = &pending->jobs;
@@ -131,7 +143,7 @@ static run_boards boards_of(sql *db, const job *done)
 
 static void prefetch_decision(sql *db, const job *done)
 {
-    if (done->stored.id != 0 && sql_begin_prefetch(db)) {
+    if (sql_begin_prefetch(db)) {
         run_boards on = boards_of(db, done);
         runs_find(db, done->run, &(stored_run){0});
         board_load(db, done->settings.name, &(board){0});
@@ -147,6 +159,9 @@ static bool decide(sql *db, job *done)
     board settings;
     prefetch_decision(db, done);
     if (!runs_find(db, done->run, &run) || run.verdict || !board_load(db, run.board, &settings)) {
+        return false;
+    }
+    if (done->settings.allow_duplicates && !settings.allow_duplicates && !sql_claim_scope(db)) {
         return false;
     }
     leases_delete(db, run.id);
@@ -190,15 +205,29 @@ typedef enum settlement {
     SETTLED
 } settlement;
 
+/* Runs on one board are decided side by side, unless they are one player's or may be copies. */
+static sql *share_board(const job *done, const char *scope)
+{
+    const char *parts[SQL_SCOPE_PARTS] = {done->player};
+    for (size_t i = 0; !done->settings.allow_duplicates && i < SQL_SCOPE_PARTS - 1; i++) {
+        const char *fingerprint = done->replayed.fingerprints[i];
+        parts[1 + i] = fingerprint[0] ? fingerprint : NULL;
+    }
+    return store_share(done->pending->service->store, scope, parts);
+}
+
 /* `call` is NULL after a takeover. */
 static settlement store_verdict(job *done, exchange *call)
 {
     api_service *service = done->pending->service;
     char scope[BOARD_NAME_SIZE];
     board_scope(&done->settings, scope);
-    sql *db = store_write(service->store, scope);
+    sql *db = share_board(done, scope);
     bool try_again = is_runner_failure(&done->replayed) && deserves_another_try(db, done);
     bool was_decided_here = !try_again && decide(db, done);
+    if (store_begin_again(db, scope)) {
+        was_decided_here = decide(db, done);
+    }
     if (call && !try_again) {
         draft_answer(db, done, call);
     }
@@ -319,7 +348,16 @@ bool pending_has_room(const exchange *call, const submission *sent, reason *why)
 
 void pending_start(exchange *call, const submission *sent, int64_t run)
 {
-    job *started = job_create(call->service->pending, run, &sent->board);
+    stored_run stored = {
+        .id = run,
+        .player = sent->player,
+        .received_at_ms = sent->arrived_ms,
+        .vouched = sent->vouched,
+        .has_ticket = sent->ticket_text != NULL,
+        .ticket = sent->ticket.hash,
+        .ticket_issued_at_ms = sent->ticket.issued_at_ms,
+    };
+    job *started = job_create(call->service->pending, &stored, &sent->board);
     if (!started) {
         answer_pending(call, run);
         answer_locate(call, run);
@@ -329,18 +367,6 @@ void pending_start(exchange *call, const submission *sent, int64_t run)
     answer_write_pending(&call->answer, run, location);
     http_set_fallback(call->request, (int)call->service->settings.answer_wait_ms, STATUS_ACCEPTED,
                       location, &call->answer);
-    snprintf(started->player, sizeof started->player, "%s", sent->player);
-    started->stored = (stored_run){
-        .id = run,
-        .board = started->settings.name,
-        .series = started->settings.series[0] ? started->settings.series : NULL,
-        .player = started->player,
-        .received_at_ms = sent->arrived_ms,
-        .has_ticket = sent->ticket_text != NULL,
-        .ticket = sent->ticket.hash,
-        .ticket_issued_at_ms = sent->ticket.issued_at_ms,
-    };
-    started->vouched = sent->vouched;
     started->share = call->caller->share;
     started->request = exchange_keep(call);
     queue_replay(started);
@@ -384,9 +410,8 @@ static void take_over(pending_runs *pending, sql *db, int64_t id)
     if (takeovers == 0 || !runs_find(db, id, &run) || !board_load(db, run.board, &settings)) {
         return;
     }
-    job *taken = job_create(pending, id, &settings);
+    job *taken = job_create(pending, &run, &settings);
     if (taken) {
-        taken->vouched = run.vouched;
         taken->share = work_name(run.player);
         taken->given_up = takeovers > MOST_TAKEOVERS;
         queue_replay(taken);

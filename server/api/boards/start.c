@@ -6,6 +6,7 @@
 #include "server/api/boards/pending.h"
 #include "server/api/boards/uptime.h"
 #include "server/api/boards/waiting.h"
+#include "server/api/recent_callers.h"
 #include "server/boards/catalog_check.h"
 #include "server/boards/expiry.h"
 #include "server/boards/players.h"
@@ -16,6 +17,7 @@
 #include "server/support/log.h"
 #include "server/support/timestamp.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const cli_option store_options[] = {
@@ -114,7 +116,9 @@ bool boards_start(api_service *service, const cli_arguments *arguments)
     service->waiting = waiting_open();
     service->uptime = uptime_open(service);
     service->backfill = backfill_open(service);
-    if (!service->pending || !service->waiting || !service->uptime || !service->backfill) {
+    service->recent_callers = recent_callers_create();
+    if (!service->recent_callers || !service->pending || !service->waiting || !service->uptime ||
+        !service->backfill) {
         cli_fail("out of memory");
         return false;
     }
@@ -177,5 +181,6 @@ void boards_stop(api_service *service)
     pending_close(service->pending);
     uptime_close(service->uptime);
     backfill_close(service->backfill);
+    free(service->recent_callers);
     store_close(service->store);
 }

@@ -10,12 +10,15 @@
 #include "server/api/boards/pending.h"
 #include "server/api/boards/uptime.h"
 #include "server/api/boards/waiting.h"
+#include "server/api/recent_callers.h"
 #include "server/boards/players.h"
 #include "server/http/request.h"
 #include "server/verify/verifier.h"
 
 #include <stdio.h>
 #include <string.h>
+
+#define NEEDS_CREDENTIAL "a run needs a ticket, or a backend key and ?player="
 
 /* What each step leaves for the next. */
 typedef struct upload {
@@ -81,7 +84,7 @@ static bool identify_by_ticket(exchange *call, upload *sent)
                        (http_query(call->request, "player") &&
                         strncmp(sent->ticket_text, TICKET_PREFIX, strlen(TICKET_PREFIX)) != 0);
     if (meant_a_key) {
-        return exchange_needs_key(call, "a run needs a ticket, or a backend key and ?player=");
+        return exchange_needs_key(call, NEEDS_CREDENTIAL);
     }
     return look_up_ticket(call, sent);
 }
@@ -116,10 +119,27 @@ static upload *upload_of(const exchange *call)
     return exchange_scratch(call, sizeof(upload));
 }
 
+/* The upload may have been admitted as that of a recent caller, whose key was revoked since. */
+static bool key_still_holds(const exchange *call)
+{
+    if (!call->caller->key[0] || !exchange_has_key(call)) {
+        return true;
+    }
+    api_caller found = {0};
+    caller_read_key(call->db, http_bearer(call->request), &found);
+    if (!sql_is_prefetching(call->db)) {
+        recent_callers_note(call->service->recent_callers, http_bearer(call->request), &found);
+    }
+    return found.role >= ROLE_BACKEND;
+}
+
 /* Returns the run's id, or 0 once it has refused the request. */
 static int64_t take_in(exchange *call, submission *sent, bool *starts_now)
 {
     reason why;
+    if (!key_still_holds(call)) {
+        return exchange_refuse(call, REASON_UNAUTHORIZED, NEEDS_CREDENTIAL);
+    }
     if (!submission_check(call->db, call->service->verifier, sent, &why)) {
         return why.code == REASON_NOT_FOUND ? exchange_refuse_for(call, &why)
                                             : turn_away(call, &why);
@@ -162,6 +182,7 @@ static void store_run(exchange *call)
     };
     if (sql_begin_prefetch(db)) {
         sent.vouched = call->caller->vouched;
+        key_still_holds(call);
         submission_prefetch(db, &sent, sent.vouched);
         pending_has_room(call, &sent, &why);
         sql_end_prefetch(db);

@@ -4,6 +4,7 @@
 
 #include "proto/json/read.h"
 #include "proto/json/write.h"
+#include "server/api/recent_callers.h"
 #include "server/boards/catalog_check.h"
 #include "server/boards/series.h"
 #include "server/boards/submission.h"
@@ -169,6 +170,9 @@ void handle_issue_ticket(exchange *call)
     char text[TICKET_TEXT_SIZE];
     ticket issued = ticket_issue(db, &settings, asked.player, exchange_has_key(call),
                                  call->service->settings.ticket_lifetime_ms, text);
+    api_caller bearer = {.role = ROLE_TICKET, .vouched = issued.vouched};
+    memcpy(bearer.player, asked.player, sizeof bearer.player);
+    recent_callers_note(call->service->recent_callers, text, &bearer);
     call->status = STATUS_CREATED;
     write_ticket(call, &settings, &issued, text);
 }

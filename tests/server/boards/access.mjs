@@ -86,7 +86,11 @@ export default (database) =>
       const board = await api.board();
       const ticket = await api.ticket(board, 'ann', key);
       await api.rank(board, ticket);
+      const send = () =>
+        api.call('POST', `/v1/boards/${board}/runs?player=bob`, { key, body: demoOf() });
+      assert.equal((await send()).status, 201);
       assert.equal(keys('revoke', id).status, 0);
+      assertRefused(await send(), 401, 'unauthorized');
       assertRefused(await api.call('GET', '/v1/events', { key }), 401, 'unauthorized');
       const listed = keys('list');
       const { role, name, revokedAt } = listed.lines.find((line) => line.id === id);

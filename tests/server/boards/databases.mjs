@@ -99,8 +99,9 @@ export async function startPostgres({ fsync = 'off' } = {}) {
 }
 
 /**
- * Puts a relay on loopback before a PostgreSQL store, which holds what a client sends for `delayMs`.
- * Resolves to {location, sent, close}: `sent` has each piece that a client sent.
+ * Puts a relay on loopback before a PostgreSQL store, which holds what a client sends for `delayMs`,
+ * a number or a function that gives one. Resolves to {location, sent, close}: `sent` has each piece
+ * that a client sent.
  */
 export async function relayTo(location, delayMs = 0) {
   const url = new URL(location);
@@ -111,7 +112,8 @@ export async function relayTo(location, delayMs = 0) {
     [client, server].forEach((socket) => socket.unref().on('error', () => {}));
     client.on('data', (data) => {
       sent.push(data);
-      return delayMs > 0 ? setTimeout(() => server.write(data), delayMs) : server.write(data);
+      const heldMs = typeof delayMs === 'function' ? delayMs() : delayMs;
+      return heldMs > 0 ? setTimeout(() => server.write(data), heldMs) : server.write(data);
     });
     client.on('end', () => server.end());
     server.pipe(client);

@@ -1,7 +1,7 @@
 // Kills replicas at random while runs pour in, and then accounts for every run.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, demoOf, eventually } from './client.mjs';
+import { Client, demoOf, distinctiveDemo, eventually } from './client.mjs';
 
 const SENDERS = 8;
 const BOARDS = 3;
@@ -95,4 +95,61 @@ export async function killUnderLoad(t, location, { replicaCount, kills }) {
   followed.push(...(await api.events(followed.at(-1)?.id)));
   assert.deepEqual(followed.map(({ run }) => run).sort(), [...acknowledged.keys()].sort());
   t.diagnostic(`${acknowledged.size} runs, ${kills} kills`);
+}
+
+/** What each event would say of its run, had the runs been decided one by one in the feed's order. */
+function eventsInTurn(events) {
+  let entries = [];
+  const isAhead = (left, right) => (right.value - left.value || left.run - right.run) < 0;
+  return events.map(({ run, player, value }) => {
+    const [offered, leader] = [{ run, player, value }, entries[0]];
+    const old = entries.find((entry) => entry.player === player);
+    const best = !old || isAhead(offered, old);
+    if (best) {
+      entries = [...entries.filter((entry) => entry !== old), offered];
+      entries.sort((left, right) => (isAhead(left, right) ? -1 : 1));
+    }
+    const rank = 1 + entries.findIndex((entry) => entry.player === player);
+    const record = best && rank === 1;
+    return { run, rank, best, record, formerHolder: record ? leader?.player : undefined };
+  });
+}
+
+/** Crowds one board through two replicas, with enough players that its spans are cut. */
+export async function crowdOneBoard(t, location) {
+  const random = randomNumbers(11);
+  const replicas = [await Client.startFor(t, location), await Client.startFor(t, location)];
+  const [api] = replicas;
+  const [board, contested] = [await api.board(), await api.board()];
+  const ranks = new Map();
+  const send = async (sender) => {
+    for (let count = 0; count < 30; count++) {
+      const score = random(40) + count;
+      const { id, rank } = await replicas[sender % 2].rank(board, `p${random(300)}`, { score });
+      ranks.set(id, rank);
+    }
+  };
+  await Promise.all([...Array(2 * SENDERS).keys()].map(send));
+  const events = await api.events();
+  assert.deepEqual(
+    events.map(({ run, rank, best, record, formerHolder }) => ({
+      run,
+      rank,
+      best,
+      record,
+      formerHolder,
+    })),
+    eventsInTurn(events),
+  );
+  assert.deepEqual(new Map(events.map(({ run, rank }) => [run, rank])), ranks);
+
+  const originals = [];
+  for (let round = 0; round < 5; round++) {
+    const demo = distinctiveDemo();
+    const copy = (sender) => replicas[sender % 2].submit(contested, `${round}-${sender}`, demo);
+    const answers = await Promise.all([...Array(SENDERS).keys()].map(copy));
+    originals.push(Math.min(...answers.map(({ body }) => Number(body.id))));
+  }
+  const { entries } = await api.get(`/v1/boards/${contested}`);
+  assert.deepEqual(new Set(entries.map(({ run }) => Number(run))), new Set(originals));
 }

@@ -8,10 +8,10 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { TLSSocket } from 'node:tls';
 import { Client, assertRefused, demoOf, eventually } from './client.mjs';
-import { freePort, poolerFor, startPostgres } from './databases.mjs';
-import { killUnderLoad } from './load.mjs';
+import { freePort, poolerFor, relayTo, startPostgres } from './databases.mjs';
+import { crowdOneBoard, killUnderLoad } from './load.mjs';
 import { describeBoards } from './suite.mjs';
-import { root, run, succeed, temporaryFolder, writeFile } from '../../support/runproof.mjs';
+import { binary, root, run, succeed, temporaryFolder, writeFile } from '../../support/runproof.mjs';
 
 const READY_FOR_QUERY = Buffer.from('Z\0\0\0\x05');
 const postgres = await startPostgres();
@@ -76,6 +76,51 @@ describe('PostgreSQL', () => {
 
   test('replicas that are killed under load rank every acknowledged run exactly once', (t) =>
     killUnderLoad(t, postgres.create().location, { replicaCount: 2, kills: 8 }));
+
+  test('runs that crowd one board get the ranks, records and originals of runs in turn', async (t) => {
+    const relay = await relayTo(postgres.create().location, 2);
+    t.after(relay.close);
+    await crowdOneBoard(t, relay.location);
+  });
+
+  test('a submission takes four round trips, with a key or with a ticket', async (t) => {
+    const { location } = postgres.create();
+    const relay = await relayTo(location);
+    t.after(relay.close);
+    const api = await Client.startFor(t, relay.location);
+    const board = await api.board({ seed: 1 });
+    const { key } = JSON.parse(succeed(binary, ['keys', 'create', '--json', '--store', location]));
+    const senders = [
+      (player) => ({ key, query: `?player=${player}` }),
+      async (player) => ({ key: (await api.ticket(board, player)).ticket, query: '' }),
+    ];
+    for (const sender of senders) {
+      // The service's upkeep sends messages too, so the quietest of some submissions counts.
+      const counts = [];
+      for (const player of 'abcdefgh') {
+        const { key, query } = await sender(player);
+        const before = relay.sent.length;
+        await api.expect(201, 'POST', `/v1/boards/${board}/runs${query}`, { key, body: demoOf() });
+        counts.push(relay.sent.length - before);
+      }
+      assert.equal(Math.min(...counts), 4);
+    }
+  });
+
+  test('a run that waits for a slow connection to the database arrived before that wait', async (t) => {
+    let delayMs = 0;
+    const relay = await relayTo(postgres.create().location, () => delayMs);
+    t.after(relay.close);
+    const api = await Client.startFor(t, relay.location);
+    const board = await api.board();
+    await api.rank(board, 'ann');
+    delayMs = 1500;
+    const answer = api.rank(board, 'bob');
+    await eventually(() => relay.sent.some((data) => data.includes('bob')));
+    const storingAt = Date.now();
+    delayMs = 0;
+    assert.ok(Date.parse((await answer).receivedAt) <= storingAt + 100);
+  });
 
   test('an event that commits slowly is not overtaken by a later one', async (t) => {
     const store = postgres.create();

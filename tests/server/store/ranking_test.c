@@ -89,13 +89,14 @@ static void check_board(sql *db, const twin_entry *players)
 static void change_entry(sql *db, const char *player, const place *at)
 {
     ranking_offer offer = at ? ranking_consider(db, "b", player, at) : (ranking_offer){0};
+    if (at) {
+        const char *text = "SELECT " OFFER_RANK("$1", "$2", "$3", "$4", "$5", "$6");
+        assert_int_equal(SQL_NUMBER(db, text, OFFER_VALUES(&offer)),
+                         ranking_rank(db, "b", offer.is_better ? at : &offer.old));
+    }
     if (offer.is_better) {
         ranking_accept(db, &offer);
-        assert_int_equal(ranking_rank(db, "b", at), offer.rank);
         return;
-    }
-    if (at) {
-        assert_int_equal(ranking_rank(db, "b", &offer.old), offer.rank);
     }
     ranking_set(db, "b", player, at);
 }
