@@ -99,13 +99,18 @@ void exchange_end(exchange *call)
     }
 }
 
+static bool needs_store(const api_route *route)
+{
+    return route->queue == ON_STORE || route->takes_runs;
+}
+
 static void run_handler(void *request)
 {
     const request_state *state = state_of(request);
     exchange call = exchange_begin(request);
     if (call.request->abandoned) {
         exchange_refuse(&call, REASON_BUSY, "the client has gone");
-    } else if (state->route->queue == ON_STORE && !call.service->store) {
+    } else if (needs_store(state->route) && !call.service->store) {
         exchange_refuse(&call, REASON_NO_STORE,
                         "this service keeps no boards: it was started with --store none");
     } else {

@@ -23,7 +23,7 @@ const api_route api_routes[] = {
     {"DELETE", "/v1/boards/{board}", handle_remove_definition, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"POST", "/v1/boards/{board}/tickets", handle_issue_ticket, ON_STORE, .body_limit = JSON_BODY,
      .cors = true},
-    {"POST", "/v1/boards/{board}/runs", handle_submit_run, ON_STORE, .body_limit = DEMO_BODY,
+    {"POST", "/v1/boards/{board}/runs", handle_submit_run, ON_LOOP, .body_limit = DEMO_BODY,
      .parameters = "player", .takes_runs = true, .takes_tickets = true, .cors = true},
 
     {"GET", "/v1/series", handle_list_series, ON_STORE, .parameters = "limit cursor", .cors = true},
@@ -34,7 +34,7 @@ const api_route api_routes[] = {
     {"POST", "/v1/series/{series}/editions", handle_move_edition, ON_STORE, ROLE_ADMIN, JSON_BODY},
     {"POST", "/v1/series/{series}/tickets", handle_issue_ticket, ON_STORE, .body_limit = JSON_BODY,
      .cors = true},
-    {"POST", "/v1/series/{series}/runs", handle_submit_run, ON_STORE, .body_limit = DEMO_BODY,
+    {"POST", "/v1/series/{series}/runs", handle_submit_run, ON_LOOP, .body_limit = DEMO_BODY,
      .parameters = "player", .takes_runs = true, .takes_tickets = true, .cors = true},
 
     {"GET", "/v1/runs", handle_list_runs, ON_STORE, ROLE_MODERATOR,

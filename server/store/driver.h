@@ -9,6 +9,7 @@ typedef struct sql_driver sql_driver;
 
 typedef struct sql_statement {
     char *text;
+    size_t size;
     void *prepared; /* the driver's, and NULL until it has prepared the statement */
     int number;     /* unique on its connection */
     struct sql_statement *next;

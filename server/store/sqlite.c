@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +45,12 @@ static void create_private_file(sql *db, const char *path)
     }
 }
 
+static void configure_process(void)
+{
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a full disk, not the end */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* counting takes a lock for each allocation */
+}
+
 static void sqlite_connect(sql *db, const char *path, bool create)
 {
     reason why;
@@ -59,7 +66,8 @@ static void sqlite_connect(sql *db, const char *path, bool create)
     if (db->failed) {
         return;
     }
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a full disk, not the end */
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_process);
     sqlite3 *handle = NULL;
     int status = sqlite.open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     db->handle = handle; /* to be closed even after a failure */

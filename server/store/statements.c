@@ -18,8 +18,9 @@ sql_statement *sql_statement_of(sql *db, const char *text)
     if (db->failed) {
         return NULL;
     }
+    size_t size = strlen(text);
     for (sql_statement *known = db->statements; known; known = known->next) {
-        if (strcmp(known->text, text) == 0) {
+        if (known->size == size && memcmp(known->text, text, size) == 0) {
             return known;
         }
     }
@@ -33,6 +34,7 @@ sql_statement *sql_statement_of(sql *db, const char *text)
     }
     *statement = (sql_statement){
         .text = copy,
+        .size = size,
         .number = db->statements ? db->statements->number + 1 : 1,
         .next = db->statements,
     };

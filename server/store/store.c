@@ -8,9 +8,14 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
-    MOST_IN_GROUP = 32
+    MOST_IN_GROUP = 32,
+    /* While writes overlap, a commit waits this long for a group of this size. */
+    GATHERING_NS = 2000000,
+    ENOUGH_IN_GROUP = 4,
+    NS_PER_SECOND = 1000000000
 };
 
 /* A writer that has done its work, and waits for another's commit to take it to disk. */
@@ -35,6 +40,7 @@ struct store {
     atomic_int writers_waiting;
     group_member *group;
     int group_size;
+    bool writes_overlap; /* the last commit served more than one */
     pthread_cond_t committed;
 
     atomic_bool write_failed;
@@ -175,36 +181,54 @@ bool store_begin_again(sql *db, const char *scope)
 }
 
 /* With the lock on writing held. */
-static bool commit_group(store *in, reason *why)
+static void commit_group(store *in)
 {
+    reason why;
     sql_do(in->writer, "COMMIT", NULL, 0);
-    bool worked = clean_up(in->writer, why);
+    bool worked = clean_up(in->writer, &why);
     for (group_member *member = in->group; member; member = member->next) {
         member->is_done = true;
         member->worked = worked;
         if (!worked) {
-            *member->why = *why;
+            *member->why = why;
         }
     }
+    in->writes_overlap = in->group_size > 1;
     in->group = NULL;
     in->group_size = 0;
     in->write_failed = !worked;
     pthread_cond_broadcast(&in->committed);
-    return worked;
+}
+
+static bool expects_company(const store *in)
+{
+    if (in->writers_waiting > 0) {
+        return in->group_size < MOST_IN_GROUP;
+    }
+    return in->writes_overlap && in->group_size < ENOUGH_IN_GROUP;
+}
+
+static void await_commit(store *in, const group_member *own)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    until.tv_sec += (until.tv_nsec + GATHERING_NS) / NS_PER_SECOND;
+    until.tv_nsec = (until.tv_nsec + GATHERING_NS) % NS_PER_SECOND;
+    while (!own->is_done && pthread_cond_timedwait(&in->committed, &in->writing, &until) == 0) {
+    }
 }
 
 static bool end_in_group(store *in, reason *why)
 {
     group_member own = {.why = why, .next = in->group};
-    if (in->writer->failed || in->writers_waiting == 0 || in->group_size == MOST_IN_GROUP) {
-        own.worked = commit_group(in, why);
-    } else {
+    in->group = &own;
+    in->group_size++;
+    if (!in->writer->failed && expects_company(in)) {
         sql_reset(in->writer);
-        in->group = &own;
-        in->group_size++;
-        while (!own.is_done) {
-            pthread_cond_wait(&in->committed, &in->writing);
-        }
+        await_commit(in, &own);
+    }
+    if (!own.is_done) {
+        commit_group(in);
     }
     pthread_mutex_unlock(&in->writing);
     return own.worked; /* NOLINT(clang-analyzer-core.StackAddressEscape): the commit unlinked it */
@@ -258,7 +282,7 @@ static bool maintain(store *in, void (*work)(sql *db), reason *why)
     }
     pthread_mutex_lock(&in->writing);
     if (in->group) {
-        commit_group(in, why);
+        commit_group(in);
     }
     if (!db->handle) {
         connect_to(db, false);
@@ -337,7 +361,11 @@ static store *connect_store(const char *location, bool create, reason *why)
     opened->driver = is_postgres(location) ? &postgres_driver : &sqlite_driver;
     pthread_mutex_init(&opened->idle_lock, NULL);
     pthread_mutex_init(&opened->writing, NULL);
-    pthread_cond_init(&opened->committed, NULL);
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&opened->committed, &steady);
+    pthread_condattr_destroy(&steady);
     if (!connect_first(opened, create, why)) {
         store_close(opened);
         return NULL;

@@ -1,8 +1,8 @@
 /* Takes a run in. What is refused here is not stored and spends nothing; what is stored is on disk
  * before anything is answered, and pending.c sees it to its verdict.
  *
- * The sender is identified on the store queue, the demo is read on the decode queue, where it may
- * wait for memory that slow replays hold, and the run is stored on the store queue again. */
+ * The sender is identified on the loop, the demo is read on the decode queue, where it may wait for
+ * memory that slow replays hold, and the run is stored on the store queue. */
 #include "server/api/boards/handlers.h"
 
 #include "proto/json/write.h"
@@ -27,6 +27,13 @@ typedef struct upload {
     char demo_hash[VERDICT_HASH_SIZE];
     char level_hash[DEMO_NAME_SIZE];
 } upload;
+
+static upload *upload_of(const exchange *call)
+{
+    return exchange_scratch(call, sizeof(upload));
+}
+
+static void decode_run(exchange *call);
 
 /* A run that is turned away counts in the metrics as one that is stored does. */
 static bool turn_away(exchange *call, const reason *why)
@@ -55,8 +62,9 @@ static bool identify_by_key(exchange *call, upload *sent)
 
 /* A ticket that is spent or past its life gives its bearer no role, but may still be good for a
  * repeat, or be excused. */
-static bool look_up_ticket(exchange *call, upload *sent)
+static void look_up_ticket(exchange *call)
 {
+    upload *sent = upload_of(call);
     ticket held;
     reason why;
     if (ticket_find(exchange_read(call), sent->ticket_text, &held)) {
@@ -65,9 +73,12 @@ static bool look_up_ticket(exchange *call, upload *sent)
         refuse(&why, REASON_BAD_TICKET, "this ticket was never issued, or has expired");
         turn_away(call, &why);
     }
-    return exchange_commit(call);
+    if (exchange_commit(call)) {
+        exchange_move(call, ON_DECODE, decode_run);
+    }
 }
 
+/* Returns false if the request is refused, or has gone on to the store queue. */
 static bool identify_by_ticket(exchange *call, upload *sent)
 {
     sent->ticket_text = http_bearer(call->request);
@@ -86,7 +97,8 @@ static bool identify_by_ticket(exchange *call, upload *sent)
     if (meant_a_key) {
         return exchange_needs_key(call, NEEDS_CREDENTIAL);
     }
-    return look_up_ticket(call, sent);
+    exchange_move(call, ON_STORE, look_up_ticket);
+    return false;
 }
 
 /* A repeat is known by its content, however it is compressed; and an upload that was cut short
@@ -112,11 +124,6 @@ static bool read_upload(exchange *call, upload *sent)
     }
     demo_free(&read);
     return is_demo;
-}
-
-static upload *upload_of(const exchange *call)
-{
-    return exchange_scratch(call, sizeof(upload));
 }
 
 /* The upload may have been admitted as that of a recent caller, whose key was revoked since. */
