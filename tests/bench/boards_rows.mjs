@@ -6,7 +6,7 @@ import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { relayTo, sqlite, startPostgres } from '../server/boards/databases.mjs';
 import { binary, startService, succeed } from '../support/runproof.mjs';
-import { alternate, baseline, figure, folder, milliseconds } from './harness.mjs';
+import { alternate, baseline, figure, folder, median, milliseconds } from './harness.mjs';
 import { cpuOf } from './serving.mjs';
 
 const ADMIN_KEY = 'the-admin-key-of-the-benchmark';
@@ -55,7 +55,7 @@ async function withBoards({ program, location, direct = location, replicas = 1, 
       rankBy: 'score',
       order: 'desc',
       endStates: ['playing', 'dead', 'complete'],
-      allowDuplicates: true,
+      allowDuplicates: true, // bots often play alike, and a refused run would cost less
     };
     for (let board = 0; board < boards; board++) {
       await send(0, 'PUT', `/v1/boards/b${board}`, ADMIN_KEY, JSON.stringify(settings));
@@ -86,7 +86,7 @@ async function gainFrom(demos, clients, post, gauge) {
   await sendAll(0, WARM_UP);
   const before = gauge();
   await sendAll(WARM_UP, demos.length);
-  return (gauge() - before) / RUNS;
+  return (gauge() - before) / (demos.length - WARM_UP);
 }
 
 const cpuDetail = ({ a, b }) => `${milliseconds(a)} of CPU against ${milliseconds(b)}`;
@@ -148,31 +148,34 @@ export const boardsRows = {
       detail: cpuDetail(turns),
     };
 
+    // The median leaves out the upkeep that a service does each second.
     const trips = (program) =>
       throughRelay(postgres, 0, (store, relay) =>
-        withBoards({ program, ...store }, ({ rank }) =>
-          gainFrom(botRuns(SHORT), 1, rank, () => relay.sent.length),
-        ),
+        withBoards({ program, ...store }, async ({ rank }) => {
+          const counts = [];
+          for (const [index, demo] of botRuns(SHORT).slice(0, WARM_UP).entries()) {
+            const before = relay.sent.length;
+            await rank(demo, index);
+            counts.push(relay.sent.length - before);
+          }
+          return median(counts);
+        }),
       );
-    const counted = await alternate(
-      1,
-      () => trips(binary),
-      () => trips(baseline),
-    );
     yield {
-      work: 'Messages to PostgreSQL for a submission, with the look-up of its key',
-      unit: 'messages',
-      values: [counted.a],
+      work: 'Round trips to PostgreSQL for a submission, with the check of its key',
+      unit: 'round trips',
+      values: [await trips(binary)],
       atMost: 4,
-      detail: `1.0.0 sends ${figure(counted.b)}. All but the commit of the look-up wait for an answer`,
+      detail: `1.0.0 takes ${figure(await trips(baseline))}`,
     };
 
+    const crowd = Array(3).fill(botRuns(SHORT)).flat(); // enough that the one board's spans are cut
     const rate = (boards) => () =>
       throughRelay(postgres, 2, (store) =>
         withBoards(
           { program: binary, ...store, replicas: 2, boards },
           async ({ rank }) =>
-            1000 / (await gainFrom(botRuns(SHORT), CLIENTS, rank, () => performance.now())),
+            1000 / (await gainFrom(crowd, CLIENTS, rank, () => performance.now())),
         ),
       );
     const rates = await alternate(rounds, rate(1), rate(16));
