@@ -20,6 +20,7 @@
     X(column_count)            \
     X(column_int64)            \
     X(column_type)             \
+    X(config)                  \
     X(db_filename)             \
     X(db_readonly)             \
     X(errcode)                 \

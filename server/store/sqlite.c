@@ -48,7 +48,7 @@ static void create_private_file(sql *db, const char *path)
 static void configure_process(void)
 {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a full disk, not the end */
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* counting takes a lock for each allocation */
+    sqlite.config(SQLITE_CONFIG_MEMSTATUS, 0); /* counting takes a lock for each allocation */
 }
 
 static void sqlite_connect(sql *db, const char *path, bool create)
