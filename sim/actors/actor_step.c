@@ -1,6 +1,7 @@
 /* The actor system's step. */
 #include "actor_internal.h"
 
+#include "../core/inline.h"
 #include "runproof/sphere.h"
 
 #define HELD_UP_SHARE 0.25f /* of its speed */
@@ -107,7 +108,8 @@ static bool is_time_to_think(const rp_brain *brain, const rp_actor *actor, turn 
     return brain->think_steps <= now.steps || now.clock % brain->think_steps < now.steps;
 }
 
-static void take_turn(rp_world *world, const rp_actor_options *options, rp_actor *actor, turn now)
+static RP__NEVER_INLINE void take_turn(rp_world *world, const rp_actor_options *options,
+                                       rp_actor *actor, turn now)
 {
     const rp_actor_type *type = &options->types[actor->type];
     rp_entity id = actor->id;

@@ -1,5 +1,7 @@
 /* Turns an untrusted packed tape back into frames. */
 #include "runproof/tape.h"
+
+#include "inline.h"
 #include "tape_format.h"
 
 #include <string.h>
@@ -24,8 +26,12 @@ static bool read_bytes(rp_tape_reader *reader, uint32_t size, const uint8_t **da
     return true;
 }
 
-static bool read_varint(rp_tape_reader *reader, uint32_t *value)
+static inline bool read_varint(rp_tape_reader *reader, uint32_t *value)
 {
+    if (reader->at < reader->end && *reader->at < 0x80) {
+        *value = *reader->at++;
+        return true;
+    }
     uint64_t wide = 0;
     for (uint32_t shift = 0; shift < 35 && reader->at < reader->end; shift += 7) {
         uint8_t byte = *reader->at++;
@@ -43,7 +49,7 @@ static int32_t from_zigzag(uint32_t value)
     return (value & 1) != 0 ? -(int32_t)(value >> 1) - 1 : (int32_t)(value >> 1);
 }
 
-static bool read_number(rp_tape_reader *reader, float *number)
+static RP__ALWAYS_INLINE bool read_number(rp_tape_reader *reader, float *number)
 {
     uint32_t code;
     const uint8_t *raw;
@@ -196,7 +202,7 @@ static bool read_change(rp_tape_reader *reader, tape_operation operation, uint32
     }
 }
 
-static bool read_changes(rp_tape_reader *reader, rp_error *error)
+static RP__NEVER_INLINE bool read_changes(rp_tape_reader *reader, rp_error *error)
 {
     rp_frame *frame = &reader->frame;
     while (reader->wait == 0 && reader->at < reader->end) {

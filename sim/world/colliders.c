@@ -63,10 +63,12 @@ static void outdate_shortlists(rp__colliders *set, uint32_t layers)
     set->edition += (layers & ~RP__RESTLESS_LAYERS) != 0;
 }
 
-void rp__colliders_note_move(rp__colliders *set, rp__slot *slot, rp__slab_span span)
+void rp__colliders_note_move(rp__colliders *set, rp__slot *slot)
 {
+    const rp_box *box = &slot->collider.box;
+    rp__slab_span span = rp__span_of(rp__spread(box->min), rp__spread(box->max));
     rp__collider_block *block = block_of(set, slot);
-    if ((block->moved & bit_of(set, slot)) != 0 && memcmp(&span, &slot->span, sizeof span) == 0) {
+    if ((block->moved & bit_of(set, slot)) != 0 && rp__same_wholes(span.slabs, slot->span.slabs)) {
         return;
     }
     block->moved |= bit_of(set, slot);

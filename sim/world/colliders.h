@@ -107,16 +107,17 @@ static inline rp__slab_span rp__span_of(rp__lanes min, rp__lanes max)
     return span;
 }
 
-void rp__colliders_note_move(rp__colliders *set, rp__slot *slot, rp__slab_span span);
+/* Brings the slabs in line with the slot's new box. */
+void rp__colliders_note_move(rp__colliders *set, rp__slot *slot);
 
 static inline void rp__colliders_place(rp__colliders *set, rp__slot *slot, rp__lanes min,
                                        rp__lanes max)
 {
     rp__slab_span span = rp__span_of(min, max);
     slot->collider.box = (rp_box){rp__vector_of(min), rp__vector_of(max)};
-    if (memcmp(&span, &slot->span, sizeof span) != 0 ||
+    if (!rp__same_wholes(span.slabs, slot->span.slabs) ||
         (slot->collider.layer & ~RP__RESTLESS_LAYERS) != 0) {
-        rp__colliders_note_move(set, slot, span);
+        rp__colliders_note_move(set, slot);
     }
 }
 

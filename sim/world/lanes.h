@@ -3,6 +3,7 @@
 #ifndef RUNPROOF_WORLD_LANES_H
 #define RUNPROOF_WORLD_LANES_H
 
+#include "../core/inline.h"
 #include "runproof/math.h"
 
 #include <string.h>
@@ -11,15 +12,6 @@ enum {
     RP__LANES = 4,
     RP__ALL_LANES = 15
 };
-
-/* For the few functions where the compiler's own choice costs several percent of a step. */
-#if defined(__GNUC__)
-#define RP__ALWAYS_INLINE inline __attribute__((always_inline))
-#define RP__NEVER_INLINE __attribute__((noinline))
-#else
-#define RP__ALWAYS_INLINE inline
-#define RP__NEVER_INLINE
-#endif
 
 #if defined(__SSE2__) && !defined(RP_PLAIN_LANES)
 #include <emmintrin.h>
@@ -100,6 +92,13 @@ static inline void rp__truncate(rp__lanes a, int32_t whole[RP__LANES])
 {
     __m128i converted = _mm_cvttps_epi32(a);
     memcpy(whole, &converted, sizeof converted);
+}
+
+static inline bool rp__same_wholes(const int32_t a[RP__LANES], const int32_t b[RP__LANES])
+{
+    __m128i same =
+        _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)a), _mm_loadu_si128((const __m128i *)b));
+    return _mm_movemask_ps(_mm_castsi128_ps(same)) == RP__ALL_LANES;
 }
 
 #else
@@ -184,6 +183,11 @@ static inline void rp__truncate(rp__lanes a, int32_t whole[RP__LANES])
     for (int i = 0; i < RP__LANES; i++) {
         whole[i] = (int32_t)a.lane[i];
     }
+}
+
+static inline bool rp__same_wholes(const int32_t a[RP__LANES], const int32_t b[RP__LANES])
+{
+    return memcmp(a, b, RP__LANES * sizeof *a) == 0;
 }
 
 #endif

@@ -154,25 +154,29 @@ void rp_mechanism_set_spent(rp_world *world, const rp_placement *entity, bool sp
 
 /* ---- The step ---- */
 
+static bool is_resting(const rp_motion *motion)
+{
+    return motion->progress == 0 && !motion->outward && motion->wait_steps == 0;
+}
+
 static void drop_resting(mechanism_state *state)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < state->awake.count; i++) {
+    while (kept < state->awake.count && !is_resting(&state->awake.items[kept])) {
+        kept++;
+    }
+    for (uint32_t i = kept; i < state->awake.count; i++) {
         rp_motion motion = state->awake.items[i];
         state->awake.items[i] = (rp_motion){0};
-        if (motion.progress != 0 || motion.outward || motion.wait_steps != 0) {
+        if (!is_resting(&motion)) {
             state->awake.items[kept++] = motion;
         }
     }
     state->awake.count = kept;
 }
 
-void rp_mechanisms_step(rp_world *world)
+static RP__NEVER_INLINE void step_awake(rp_world *world, mechanism_state *state)
 {
-    mechanism_state *state = state_of(world);
-    if (state->awake.count == 0) {
-        return;
-    }
     for (uint32_t i = 0; i < state->awake.count; i++) {
         rp_motion *motion = &state->awake.items[i];
         const rp_placement *entity = &world->scene->entities[motion->entity];
@@ -185,6 +189,14 @@ void rp_mechanisms_step(rp_world *world)
         }
     }
     drop_resting(state);
+}
+
+void rp_mechanisms_step(rp_world *world)
+{
+    mechanism_state *state = state_of(world);
+    if (state->awake.count > 0) {
+        step_awake(world, state);
+    }
 }
 
 static RP__NEVER_INLINE void touch_each(rp_world *world, const rp_visitor *visitor,

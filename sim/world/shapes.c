@@ -181,8 +181,8 @@ rp__meeting rp__sweep_hull(const rp__path *path, const rp__hull *hull, float lat
         touch = rp__higher(touch, touches);
         enter = rp__higher(enter, enters[i]);
         leave = rp__lower(leave, rp__minus(rp__higher(at_low, at_high), time_in_skin(pace)));
-        if ((rp__less(touch, rp__every(1)) & rp__less(rp__every(0), leave) &
-             ~rp__less(rp__every(latest), enter)) != RP__ALL_LANES) {
+        if (!rp__all_less(touch, rp__every(1), rp__every(0), leave) ||
+            rp__less(rp__every(latest), enter) != 0) {
             return RP__MISSES;
         }
     }

@@ -98,21 +98,23 @@ typedef bool box_test(const void *shape, const rp_box *box);
 static inline uint32_t search(const rp__tree *tree, box_test *meets, const void *shape,
                               uint32_t *found)
 {
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < tree->node_count;) {
+    const rp_collider *solids = tree->solids;
+    const uint32_t *order = tree->order;
+    size_t count = 0;
+    for (size_t index = 0, end = tree->node_count; index < end;) {
         const rp__node *node = &tree->nodes[index];
         if (!meets(shape, &node->box)) {
             index = node->count == 0 ? node->link : index + 1;
             continue;
         }
-        for (uint32_t i = 0; i < node->count; i++) {
-            uint32_t solid = tree->order[node->link + i];
+        for (size_t i = 0, size = node->count, first = node->link; i < size; i++) {
+            uint32_t solid = order[first + i];
             found[count] = solid;
-            count += meets(shape, &tree->solids[solid].box);
+            count += meets(shape, &solids[solid].box);
         }
         index++;
     }
-    return count;
+    return (uint32_t)count;
 }
 
 static inline bool region_meets(const void *region, const rp_box *box)
