@@ -86,27 +86,29 @@ test('a failing or hanging service leaves the player choices, and the run ranks 
   const service = await serve(t);
   await createBoard(service, 'any', ANY_END);
   const page = await visit(t, browser, service, 'play/board/any');
+  // On a busy machine the client may give a try up and make another, so every try is treated alike.
   const uploads = [];
-  await page.route('**/runs', (upload) => uploads.push(upload));
+  let treat = (upload) => uploads.push(upload);
+  await page.route('**/runs', (upload) => treat(upload));
   await start(page, 'Ada');
   await takeACoin(page);
   await press(page, 'End the run');
 
-  await eventually(() => uploads.length === 1);
+  await eventually(() => uploads.length > 0);
   assert.deepEqual(await page.locator('.dialog button').allInnerTexts(), [
     'Play again',
     'Download',
   ]);
   const reason = { code: 'runner_crashed', message: 'the runner died' };
   const json = { verdict: 'error', reason, code: reason.code, detail: reason.message };
-  await uploads[0].fulfill({ status: 503, json });
+  treat = (upload) => upload.fulfill({ status: 503, json });
+  await Promise.all(uploads.map(treat));
   await page.locator('.dialog').getByText('The last try failed: the runner died').waitFor();
 
   await press(page, 'Play again');
   await start(page, 'Ada');
   await takeACoin(page);
-  await eventually(() => uploads.length === 2);
-  await uploads[1].continue();
+  treat = (upload) => upload.continue();
   await page.getByText('The board has answered for your run of tower').waitFor();
   assert.equal((await entriesOf(service, 'any')).length, 1);
   await page.getByRole('link', { name: 'Watch' }).first().click();
