@@ -1,7 +1,7 @@
 // What levels cost: keeping many of them ready, and cooking a large one.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { binary, record, writeFile } from '../support/runproof.mjs';
+import { binary, readJson, record, root, writeFile } from '../support/runproof.mjs';
 import { alternate, figure, folder, games, measure, milliseconds } from './harness.mjs';
 import { memoryOf, withService } from './serving.mjs';
 
@@ -20,6 +20,31 @@ function fieldRun(catalog, number) {
     entities: [SPAWN, { type: 'exit', at: [4 + number / 8, 1, 4] }],
   });
   return readFileSync(record({ game: 'delve', level, steps: 60 }));
+}
+
+/** The same on `tower`, with one more brush to tell it from the others. */
+function towerRun(catalog, number) {
+  const tower = readJson(join(root, 'games/climb/levels/tower.json'));
+  tower.brushes.push({ at: [4 + number / 8, -8, 4], size: [1, 1, 1] });
+  const level = writeFile(join(catalog, `climb/levels/tower-${number}.json`), tower);
+  return readFileSync(record({ game: 'climb', level, steps: 60 }));
+}
+
+function levelsInTurn(rounds, name, runOn) {
+  const catalog = games(name);
+  const demos = range(LEVELS).map((number) => runOn(catalog, number));
+  return withService(['--games', catalog, '--jobs', 1], async ({ pid, cost }) => {
+    const inTurn = () => cost(demos, LEVELS);
+    await inTurn();
+    const { values, a, b } = await alternate(rounds, inTurn, () => cost([demos[0]], LEVELS));
+    const memory = `${figure(memoryOf(pid, 'VmHWM'))} MiB at the peak`;
+    return {
+      unit: 'times one level',
+      atMost: 1.2,
+      values,
+      detail: `${milliseconds(a)} a run of 60 steps against ${milliseconds(b)}; ${memory}`,
+    };
+  });
 }
 
 const place = (i) => [(i % 90) - 45, 1, (Math.floor(i / 90) % 90) - 45];
@@ -62,21 +87,18 @@ function checking(name, { entities, isRefused, ...members }) {
 
 export const cookingRows = {
   async *'many-levels'(rounds) {
-    const catalog = games('fields');
-    const demos = range(LEVELS).map((number) => fieldRun(catalog, number));
-    yield await withService(['--games', catalog, '--jobs', 1], async ({ pid, cost }) => {
-      const inTurn = () => cost(demos, LEVELS);
-      await inTurn();
-      const { values, a, b } = await alternate(rounds, inTurn, () => cost([demos[0]], LEVELS));
-      const memory = `${figure(memoryOf(pid, 'VmHWM'))} MiB at the peak`;
-      return {
-        work: `${LEVELS} levels in turn over HTTP`,
-        unit: 'times one level',
-        atMost: 1.2,
-        values,
-        detail: `${milliseconds(a)} a run of 60 steps against ${milliseconds(b)}; ${memory}`,
-      };
-    });
+    yield {
+      work: `${LEVELS} levels like \`tower\` in turn over HTTP`,
+      ...(await levelsInTurn(rounds, 'towers', towerRun)),
+    };
+  },
+
+  /** These do not all stay warm, so one round takes longer than all those of the other row. */
+  async *'large-levels'() {
+    yield {
+      work: `${LEVELS} levels of 80 by 80 metres in turn over HTTP`,
+      ...(await levelsInTurn(1, 'fields', fieldRun)),
+    };
   },
 
   async *cooking(rounds) {

@@ -27,7 +27,10 @@ async function repeat(times, action) {
   }
 }
 
-/** Sends at a fixed rate, whatever the answers do, and times each from when it was due. */
+/**
+ * Sends at a fixed rate and times each from when it was due. With CLIENTS unanswered, the next waits
+ * here, on its own time, as the service would refuse one caller much more.
+ */
 async function latencies(post, perSecond, count) {
   const start = performance.now();
   const pending = [];
@@ -36,6 +39,7 @@ async function latencies(post, perSecond, count) {
     while (performance.now() < due) {
       await sleep(1);
     }
+    await pending[i - CLIENTS];
     pending.push(post().then(() => (performance.now() - due) / 1000));
   }
   return (await Promise.all(pending)).sort((a, b) => a - b);
