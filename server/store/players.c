@@ -93,8 +93,8 @@ void players_delete(sql *db, const char *player)
         "DELETE FROM tickets WHERE player = $1",
         "DELETE FROM events WHERE player = $1",
         "UPDATE events SET former_holder = NULL WHERE former_holder = $1",
-        "UPDATE bans SET player = NULL, note = " NOTE_WITHOUT_NAMES " WHERE player = $1",
-        "UPDATE audit SET player = NULL, note = " NOTE_WITHOUT_NAMES " WHERE player = $1",
+        ("UPDATE bans SET player = NULL, note = " NOTE_WITHOUT_NAMES " WHERE player = $1"),
+        ("UPDATE audit SET player = NULL, note = " NOTE_WITHOUT_NAMES " WHERE player = $1"),
         "DELETE FROM account_secrets WHERE player = $1",
         "DELETE FROM accounts WHERE player = $1",
     };

@@ -232,7 +232,8 @@ static uint32_t find_parting(sequence_list first, sequence_list second)
     for (size_t index = 0; index < first.count || index < second.count; index++) {
         uint32_t step = index < first.count ? first.items[index].last_step : UINT32_MAX;
         uint32_t other = index < second.count ? second.items[index].last_step : UINT32_MAX;
-        if (step != other || first.items[index].changes != second.items[index].changes) {
+        if (index == first.count || index == second.count || step != other ||
+            first.items[index].changes != second.items[index].changes) {
             return step < other ? step : other;
         }
     }
