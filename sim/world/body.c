@@ -15,13 +15,6 @@ enum {
 /* Two walls whose normals agree this well are one. */
 #define SAME_WALL 0.9999f
 
-const rp_field rp_body_fields[] = {RP_F32(rp_body, at, -RP_BODY_EXTENT, RP_BODY_EXTENT),
-                                   RP_F32(rp_body, velocity, -RP_BODY_MAX_SPEED, RP_BODY_MAX_SPEED),
-                                   RP_BOOL(rp_body, grounded),
-                                   RP_U32(rp_body, coyote, 0, UINT8_MAX),
-                                   RP_U32(rp_body, jump_buffer, 0, UINT8_MAX),
-                                   {0}};
-
 /* A body during its step. */
 typedef struct motion {
     rp__search search;
@@ -30,18 +23,6 @@ typedef struct motion {
     rp_body_report *report;
     rp__contact contact; /* of the last sweep that was stopped */
 } motion;
-
-rp_body rp_body_standing(const rp_body_tuning *tuning, rp_vec3 feet)
-{
-    return (rp_body){.at = {feet.x, feet.y + tuning->half.y, feet.z}};
-}
-
-bool rp_body_attach(rp_world *world, const rp_body *body, const rp_body_tuning *tuning,
-                    rp_owner owner)
-{
-    return rp_collider_set(world,
-                           (rp_collider){owner, rp_body_box(body, tuning), tuning->layer, 0});
-}
 
 /* Moves the point as far as the body's box could go from there. Returns whether it was stopped. */
 static inline bool advance(motion *m, rp_vec3 *at, rp_vec3 move)
@@ -395,6 +376,20 @@ static inline bool is_floor(const motion *m, const rp_collider *solid, rp_vec3 a
            rp__is_box(m->search.space, solid);
 }
 
+/* `travel` keeps a height of -0, and takes back a speed that rounding has put past the limit. */
+static inline bool needs_travel(const rp_body *body)
+{
+    return body->at.y == 0 || fabsf(body->velocity.x) > RP_BODY_MAX_SPEED ||
+           fabsf(body->velocity.z) > RP_BODY_MAX_SPEED;
+}
+
+/* A body with its middle over the only solid near does neither, and digests depend on that. */
+static bool is_over_lone_floor(const motion *m, const rp_box *floor, rp_vec3 at)
+{
+    return m->search.count == 1 && at.x > floor->min.x && at.x < floor->max.x &&
+           at.z > floor->min.z && at.z < floor->max.z;
+}
+
 /* Most steps have nothing near but a flat floor, of one box or of a few that lie flush, and what is
  * beneath it. This is what `travel` comes to then, to the bit. */
 static inline bool cross_open_floor(motion *m, rp_vec3 wish)
@@ -411,7 +406,7 @@ static inline bool cross_open_floor(motion *m, rp_vec3 wish)
         }
         floor = floor == NULL || rp__owner_before(solid->owner, floor->owner) ? solid : floor;
     }
-    if (floor == NULL) {
+    if (floor == NULL || (needs_travel(m->body) && !is_over_lone_floor(m, &floor->box, at))) {
         return false;
     }
     float sunk = floor->box.max.y - (at.y - m->tuning->half.y);

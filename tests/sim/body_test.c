@@ -329,6 +329,40 @@ static void door_waits_for_a_body_or_pushes_it_but_never_through_a_wall(void **s
     }
 }
 
+/* Two slabs, with a seam along X = 0 and their outer edges at 40. */
+static rp_world *open_paved_yard(test_yard *yard, float top)
+{
+    yard_add_brush(yard, yard_box(-40, -2, -40, 0, top, 40));
+    yard_add_brush(yard, yard_box(0, -2, -40, 40, top, 40));
+    return yard_open(yard);
+}
+
+/* This and the next expect what release 1.0.0 gives, since a digest sees every bit. */
+static void height_of_negative_zero_lasts_on_a_seam_or_an_edge(void **state)
+{
+    rp_world *world = open_paved_yard(*state, -0.9f);
+    const float places[] = {0, 40.1f, 20};
+    for (int i = 0; i < 3; i++) {
+        rp_body body = {.at = {places[i], -0.0f, 0}, .grounded = true};
+        yard_walk(world, &body, idle, 1);
+        assert_true(body.grounded && body.at.y == 0);
+        assert_int_equal(signbit(body.at.y) != 0, i < 2);
+    }
+}
+
+static void speed_rounded_past_the_limit_is_taken_back_on_a_seam(void **state)
+{
+    rp_world *world = open_paved_yard(*state, 0);
+    /* 1000 minus this wish needs rounding, so adding the difference back overshoots. */
+    const rp_body_intent turning = {.x = -24.000183f, .acceleration = 1e-6f};
+    const float places[] = {-1000.0f / 60, 20};
+    for (int i = 0; i < 2; i++) {
+        rp_body body = {{places[i], 0.9f, 0}, {RP_BODY_MAX_SPEED, 0, 0}, true};
+        yard_walk(world, &body, turning, 1);
+        assert_int_equal(body.velocity.x > RP_BODY_MAX_SPEED, i == 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,6 +383,8 @@ int main(void)
         yard_test(mover_carries_its_rider_in_every_direction_and_only_while_it_moves),
         yard_test(lift_waits_rather_than_crush_its_rider),
         yard_test(door_waits_for_a_body_or_pushes_it_but_never_through_a_wall),
+        yard_test(height_of_negative_zero_lasts_on_a_seam_or_an_edge),
+        yard_test(speed_rounded_past_the_limit_is_taken_back_on_a_seam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
