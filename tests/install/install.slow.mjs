@@ -60,10 +60,7 @@ test('the C example builds outside the checkout, shared and static, and its run 
   const games = temporaryFolder();
   const game = join(games, 'dodge');
   cpSync(join(root, 'examples/c'), game, { recursive: true });
-  shell(
-    'make -B CFLAGS="-O2 -Wall -Wextra -Werror" && ./client run.demo.json 7',
-    game,
-  );
+  shell('make -B CFLAGS="-O2 -Wall -Wextra -Werror" && ./client run.demo.json 7', game);
   const path = join(game, 'run.demo.json');
   const honest = readJson(path);
   const reseeded = edited(honest, (demo) => (demo.start.random.state += 1));

@@ -66,5 +66,8 @@ test('a flutter3d level played with a flutter3d tape verifies', flutter3d, async
 
 test('the demo script shows its three verdicts', () => {
   const output = succeed(join(root, 'scripts/demo'), []);
-  assert.match(output, /"verified".*"diverged".*"step":1307.*"player".*player.coins was 9000.*"claim_mismatch"/s);
+  assert.match(
+    output,
+    /"verified".*"diverged".*"step":1307.*"player".*player.coins was 9000.*"claim_mismatch"/s,
+  );
 });
