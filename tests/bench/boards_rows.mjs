@@ -125,7 +125,7 @@ export const boardsRows = {
       );
     const turns = await alternate(rounds, cost(binary, 'rank'), cost(baseline, 'verify'));
     yield {
-      work: "A ranked `tower` run on SQLite from 16 clients, against 1.0.0's `/v1/verify`",
+      work: "a ranked `tower` run on SQLite from 16 clients, against 1.0.0's `/v1/verify`",
       unit: 'times the CPU',
       values: turns.values,
       atMost: 1,
@@ -141,7 +141,7 @@ export const boardsRows = {
       () => costOnPostgres(postgres, baseline),
     );
     yield {
-      work: 'A short submission on PostgreSQL, service and database together, against 1.0.0',
+      work: 'a short submission on PostgreSQL, service and database together, against 1.0.0',
       unit: 'times the CPU',
       values: turns.values,
       atMost: 1 / 3,
@@ -162,7 +162,7 @@ export const boardsRows = {
         }),
       );
     yield {
-      work: 'Round trips to PostgreSQL for a submission, with the check of its key',
+      work: 'round trips to PostgreSQL for a submission, with the check of its key',
       unit: 'round trips',
       values: [await trips(binary)],
       atMost: 4,
@@ -180,7 +180,7 @@ export const boardsRows = {
       );
     const rates = await alternate(rounds, rate(1), rate(16));
     yield {
-      work: 'Runs a second on one board against sixteen, with two replicas and 2 ms to PostgreSQL',
+      work: 'runs a second on one board against sixteen, with two replicas and 2 ms to PostgreSQL',
       unit: 'times the rate',
       values: rates.values,
       atLeast: 0.8,

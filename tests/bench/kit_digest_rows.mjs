@@ -8,7 +8,7 @@ function row(runtime, output) {
   const middle = (key) => median(rounds.map((round) => round[key]));
   const times = `${figure(middle('digest') * 1e6)} µs against ${figure(middle('bare') * 1e6)} µs, each in its fastest batch`;
   return {
-    work: `A step's digest of 1,000 values, ${runtime}`,
+    work: `a step's digest of 1,000 values, ${runtime}`,
     unit: 'times hashing its bytes bare',
     values: rounds.map(({ digest, bare }) => digest / bare),
     atMost: 3,
