@@ -45,12 +45,17 @@ lint-js-kit: node_modules/.package-lock.json
 	npx prettier --check --log-level warn kits/js/src/*.d.ts; \
 	$(KIT_TSC) kits/js/src/*.js $$game/*.js
 
+# dotnet format walks all of the folder that it is run in. From the top it would follow the link that
+# Wine leaves under build/ to the root of the file system.
+FORMAT_CSHARP = cd kits && "$$dotnet" format whitespace --folder --include-generated \
+    --include $(addprefix ../,$(CSHARP_FILES))
+
 # The kit's own project also asks for a comment on all that is public.
 lint-csharp:
 	@[ -n "$(CSHARP_FILES)" ] || exit 0; $(WITH_DOTNET); \
-	"$$dotnet" format whitespace --folder --include-generated --verify-no-changes --include $(CSHARP_FILES); \
+	($(FORMAT_CSHARP) --verify-no-changes); \
 	"$$dotnet" $(DOTNET_BUILD) -warnaserror kits/csharp/Runproof.csproj; \
 	$(MAKE) $(BUILD)/csharp/dotnet/probe.dll
 
 format-csharp:
-	@$(WITH_DOTNET); "$$dotnet" format whitespace --folder --include-generated --include $(CSHARP_FILES)
+	@$(WITH_DOTNET); $(FORMAT_CSHARP)
