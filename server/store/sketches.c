@@ -11,22 +11,21 @@ enum {
     SOUGHT_HASHES = 15
 };
 
-/* Runs a statement whose parameters are the run and then its first `count` keys. Those over the
- * indexed keys write, and give no rows. */
-static sql_rows query_by_keys(sql *db, const char *text, uint32_t scope,
-                              const stored_sketch *sketch, size_t count)
+/* A statement's parameters: the run, and then its first keys. */
+typedef struct key_values {
+    sql_value values[1 + SOUGHT_HASHES];
+    size_t count;
+} key_values;
+
+static key_values keys_of(uint32_t scope, const stored_sketch *sketch, size_t count)
 {
-    sql_value values[1 + SOUGHT_HASHES] = {sql_integer(sketch->run)};
+    key_values keys = {{sql_integer(sketch->run)}, 1 + count};
     for (size_t index = 0; index < count; index++) {
         uint32_t hash;
         memcpy(&hash, sketch->hashes.data + index * sizeof hash, sizeof hash);
-        values[1 + index] = sql_integer((int64_t)((uint64_t)scope << 32 | le32toh(hash)));
+        keys.values[1 + index] = sql_integer((int64_t)((uint64_t)scope << 32 | le32toh(hash)));
     }
-    if (count == INDEXED_HASHES) {
-        sql_do(db, text, values, 1 + count);
-        return (sql_rows){0};
-    }
-    return sql_query(db, text, values, 1 + count);
+    return keys;
 }
 
 void sketches_add(sql *db, uint32_t scope, const stored_sketch *added)
@@ -34,13 +33,14 @@ void sketches_add(sql *db, uint32_t scope, const stored_sketch *added)
     SQL_DO(db, "INSERT INTO sketches VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
            sql_integer(added->run), sql_integer(scope), sql_text(added->player),
            sql_blob(added->hashes.data, added->hashes.size));
-    query_by_keys(db,
-                  "INSERT INTO sketch_index SELECT column1, CAST($1 AS BIGINT)"
-                  " FROM (VALUES (CAST($2 AS BIGINT)), ($3),"
-                  " ($4), ($5), ($6), ($7), ($8), ($9)) AS added"
-                  " WHERE (SELECT count(*) FROM sketch_index WHERE key = column1) < 4"
-                  " ON CONFLICT DO NOTHING",
-                  scope, added, INDEXED_HASHES);
+    key_values keys = keys_of(scope, added, INDEXED_HASHES);
+    sql_do(db,
+           "INSERT INTO sketch_index SELECT column1, CAST($1 AS BIGINT)"
+           " FROM (VALUES (CAST($2 AS BIGINT)), ($3),"
+           " ($4), ($5), ($6), ($7), ($8), ($9)) AS added"
+           " WHERE (SELECT count(*) FROM sketch_index WHERE key = column1) < 4"
+           " ON CONFLICT DO NOTHING",
+           keys.values, keys.count);
 }
 
 void sketches_forget(sql *db, int64_t run)
@@ -49,16 +49,18 @@ void sketches_forget(sql *db, int64_t run)
         db, "DELETE FROM sketches WHERE run = $1 RETURNING scope, hashes", sql_integer(run));
     if (row) {
         stored_sketch gone = {run, .hashes = {row[1].data, row[1].size}};
-        query_by_keys(db,
-                      "DELETE FROM sketch_index"
-                      " WHERE run = $1 AND key IN ($2, $3, $4, $5, $6, $7, $8, $9)",
-                      (uint32_t)row[0].integer, &gone, INDEXED_HASHES);
+        key_values keys = keys_of((uint32_t)row[0].integer, &gone, INDEXED_HASHES);
+        sql_do(db,
+               "DELETE FROM sketch_index"
+               " WHERE run = $1 AND key IN ($2, $3, $4, $5, $6, $7, $8, $9)",
+               keys.values, keys.count);
     }
 }
 
 sketch_list sketches_near(sql *db, uint32_t scope, const stored_sketch *sought)
 {
-    sql_rows rows = query_by_keys(
+    key_values keys = keys_of(scope, sought, SOUGHT_HASHES);
+    sql_rows rows = sql_query(
         db,
         "SELECT run, player, hashes,"
         " (SELECT 1 FROM runs WHERE id = run AND standing || '' = 'hidden'),"
@@ -66,7 +68,7 @@ sketch_list sketches_near(sql *db, uint32_t scope, const stored_sketch *sought)
         " FROM sketches WHERE run IN"
         " (SELECT run FROM sketch_index WHERE run < $1 AND key IN"
         " ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)) ORDER BY run",
-        scope, sought, SOUGHT_HASHES);
+        keys.values, keys.count);
     stored_sketch *found = sql_allocate_items(db, &rows, sizeof *found);
     for (size_t index = 0; index < rows.count; index++) {
         const sql_value *row = sql_row(rows, index);
