@@ -39,9 +39,9 @@ struct webhook {
 
     /* For the thread alone. */
     int64_t place;
-    uint64_t renew_at_ms;
-    uint64_t retry_at_ms;
-    uint64_t pause_ms;
+    int64_t renew_at_ms;
+    int64_t retry_at_ms;
+    int64_t pause_ms;
 
     _Atomic uint64_t delivered;
     _Atomic uint64_t failed;
@@ -53,11 +53,6 @@ struct webhook {
     bool has_thread;
 };
 
-static uint64_t now_ms(void)
-{
-    return uv_hrtime() / NS_PER_MS;
-}
-
 /* Saves the place. With no time to hold, it lets go. */
 static bool hold(webhook *sender, int64_t hold_ms)
 {
@@ -67,7 +62,7 @@ static bool hold(webhook *sender, int64_t hold_ms)
     webhook_place found = webhooks_find(db, name, sender->holder);
     reason why;
 
-    sender->renew_at_ms = now_ms() + (uint64_t)hold_ms / 4;
+    sender->renew_at_ms = monotonic_ms() + hold_ms / 4;
     if (!store_end(db, &why)) {
         return false;
     }
@@ -83,7 +78,7 @@ static bool keep_holding(void *data)
     if (sender->closing) {
         return false;
     }
-    return now_ms() < sender->renew_at_ms ||
+    return monotonic_ms() < sender->renew_at_ms ||
            hold(sender, lease_ms > SHORTEST_HOLD_MS ? lease_ms : SHORTEST_HOLD_MS);
 }
 
@@ -115,11 +110,12 @@ static void pause_after_failure(webhook *sender, int64_t asked_seconds)
 {
     int64_t seconds =
         asked_seconds < LONGEST_RETRY_AFTER_SECONDS ? asked_seconds : LONGEST_RETRY_AFTER_SECONDS;
-    uint64_t asked_ms = seconds > 0 ? (uint64_t)seconds * MS_PER_SECOND : 0;
-    uint64_t doubled_ms = sender->pause_ms > 0 ? 2 * sender->pause_ms : FIRST_PAUSE_MS;
+    int64_t asked_ms = seconds > 0 ? seconds * MS_PER_SECOND : 0;
+    int64_t doubled_ms = sender->pause_ms > 0 ? 2 * sender->pause_ms : FIRST_PAUSE_MS;
 
     sender->pause_ms = doubled_ms < LONGEST_PAUSE_MS ? doubled_ms : LONGEST_PAUSE_MS;
-    sender->retry_at_ms = now_ms() + (asked_ms > sender->pause_ms ? asked_ms : sender->pause_ms);
+    sender->retry_at_ms =
+        monotonic_ms() + (asked_ms > sender->pause_ms ? asked_ms : sender->pause_ms);
 }
 
 static bool deliver(webhook *sender, int64_t event, bytes body)
@@ -196,7 +192,7 @@ static void send_what_is_due(webhook *sender)
 {
     webhook_place found = look(sender);
 
-    if (found.delivered == found.newest || found.is_held || now_ms() < sender->retry_at_ms) {
+    if (found.delivered == found.newest || found.is_held || monotonic_ms() < sender->retry_at_ms) {
         return;
     }
     if (!keep_holding(sender)) {

@@ -33,7 +33,7 @@ struct sql {
     sql_access access;
     int64_t clock_offset_ms;
     int64_t now_ms;
-    int64_t lead_ms; /* of the database's clock over sql_steady_ms */
+    int64_t lead_ms; /* of the database's clock over monotonic_ms */
     bool is_pooled;  /* a pooler may give each transaction another server connection */
     bool is_patient;
     bool is_committed; /* by sql_end_prefetch_and_commit */
@@ -46,7 +46,7 @@ struct sql {
     size_t awaited_count;
     bool is_flushed;                /* they have all left, and only their results are to come */
     bool awaits_clock;              /* the two times are not known until they are in */
-    int64_t asked_ms;               /* by sql_steady_ms, when the clock's statement left */
+    int64_t asked_ms;               /* by monotonic_ms, when the clock's statement left */
     _Atomic int64_t *known_lead_ms; /* the last on any of the store's connections, or 0 */
     sql_rows clock;
     bool is_prefetching;
@@ -108,9 +108,6 @@ extern const sql_driver postgres_driver;
 
 /* The connection's statement with that text. Returns NULL if the transaction has failed. */
 sql_statement *sql_statement_of(sql *db, const char *text);
-
-/* A clock that never steps. */
-int64_t sql_steady_ms(void);
 
 /* A text or blob cell that holds a copy of `data`. */
 sql_value sql_copy_cell(sql *db, sql_type type, const void *data, size_t size);

@@ -2,6 +2,7 @@
 #include "server/store/pipeline.h"
 
 #include "server/store/libpq.h"
+#include "server/support/timestamp.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -110,7 +111,7 @@ static sql_rows read_rows(sql *db, const PGresult *result)
 static void flush(sql *db)
 {
     if (db->awaits_clock) {
-        db->asked_ms = sql_steady_ms();
+        db->asked_ms = monotonic_ms();
     }
     if (!db->is_flushed && !pq.pipelineSync(db->handle)) {
         fail(db, NULL);
@@ -138,7 +139,7 @@ static void receive_one(sql *db, sql_rows *rows)
 static void read_clock(sql *db)
 {
     db->now_ms = db->clock.cells[0].integer;
-    int64_t least = db->now_ms - sql_steady_ms();
+    int64_t least = db->now_ms - monotonic_ms();
     int64_t most = db->clock.cells[1].integer - db->asked_ms;
     int64_t known = *db->known_lead_ms;
     db->lead_ms = known == 0 ? most : MIN(MAX(known, least), most);

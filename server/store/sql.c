@@ -2,16 +2,15 @@
 #include "server/store/driver.h"
 
 #include "proto/base/utf8.h"
+#include "server/support/timestamp.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 enum {
-    BLOCK_SIZE = 4096,
-    NS_PER_MS = 1000000
+    BLOCK_SIZE = 4096
 };
 
 typedef struct sql_block {
@@ -112,14 +111,9 @@ int64_t sql_now_ms(sql *db)
     return db->now_ms + db->clock_offset_ms;
 }
 
-int64_t sql_steady_ms(void)
-{
-    return (int64_t)(uv_hrtime() / NS_PER_MS);
-}
-
 int64_t sql_moment_ago(sql *db, int64_t waited_ms)
 {
-    int64_t moment_ms = sql_steady_ms() - waited_ms;
+    int64_t moment_ms = monotonic_ms() - waited_ms;
     await_clock(db);
     return moment_ms + db->lead_ms + db->clock_offset_ms;
 }

@@ -1,6 +1,7 @@
 /* The SQLite driver: a file in write-ahead mode, synced at every commit. */
 #include "server/store/driver.h"
 #include "server/store/libsqlite.h"
+#include "server/support/timestamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,7 +105,7 @@ static void sqlite_begin(sql *db, const char *scope, const char *const *parts)
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     db->now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-    db->lead_ms = db->now_ms - sql_steady_ms();
+    db->lead_ms = db->now_ms - monotonic_ms();
 }
 
 /* To SQLite, $2 is a name, numbered by its first appearance; ?2 is the second parameter. */

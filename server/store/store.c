@@ -3,6 +3,7 @@
 
 #include "server/store/driver.h"
 #include "server/store/schema.h"
+#include "server/support/timestamp.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -14,8 +15,7 @@ enum {
     MOST_IN_GROUP = 32,
     /* While writes overlap, a commit waits this long for a group of this size. */
     GATHERING_NS = 2000000,
-    ENOUGH_IN_GROUP = 4,
-    NS_PER_SECOND = 1000000000
+    ENOUGH_IN_GROUP = 4
 };
 
 /* A writer that has done its work, and waits for another's commit to take it to disk. */

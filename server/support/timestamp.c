@@ -1,4 +1,4 @@
-/* Reads and writes RFC 3339 moments. */
+/* Reads and writes RFC 3339 moments, and reads the monotonic clock. */
 #include "server/support/timestamp.h"
 
 #include "proto/json/read.h"
@@ -67,4 +67,11 @@ bool timestamp_read(bytes value, int64_t *ms)
     }
     return json_read_text(value, text, sizeof text) && read_text(text, ms) && *ms >= 0 &&
            *ms <= TIMESTAMP_LATEST;
+}
+
+int64_t monotonic_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }

@@ -21,4 +21,7 @@ void timestamp_write(buffer *json, const char *key, int64_t ms);
 /* Reads a JSON value: RFC 3339 text with its offset from UTC, or a number of seconds since 1970. */
 bool timestamp_read(bytes value, int64_t *ms);
 
+/* A clock that never steps, for measuring waits. It does not count from 1970. */
+int64_t monotonic_ms(void);
+
 #endif

@@ -1,6 +1,8 @@
 /* The idle runners are one short list, oldest first. Nothing slow happens under its lock. */
 #include "server/verify/pool.h"
 
+#include "server/support/timestamp.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>

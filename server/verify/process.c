@@ -218,10 +218,3 @@ int process_end(process *child)
     child->limits = NULL;
     return status;
 }
-
-int64_t monotonic_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}

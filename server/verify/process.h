@@ -32,6 +32,4 @@ int process_end(process *child);
 
 void close_descriptor(int *descriptor);
 
-int64_t monotonic_ms(void);
-
 #endif

@@ -3,6 +3,7 @@
 
 #include "proto/json/read.h"
 #include "proto/json/scan.h"
+#include "server/support/timestamp.h"
 
 #include <errno.h>
 #include <inttypes.h>

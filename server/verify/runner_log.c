@@ -1,6 +1,8 @@
 /* A bucket of lines: deep enough for a stack trace, and slow to refill. */
 #include "server/verify/runner.h"
 
+#include "server/support/timestamp.h"
+
 #include <pthread.h>
 #include <string.h>
 

@@ -5,20 +5,19 @@
 #include "server/api/boards/uptime.h"
 
 #include "server/store/outages.h"
+#include "server/support/timestamp.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <uv.h>
 
 enum {
     LONGEST_SILENCE_MS = 3000,
-    MOST_NOTES = 1024, /* when more uploads than this are turned away, the service counts as down */
-    NS_PER_MS = 1000000
+    MOST_NOTES = 1024 /* when more uploads than this are turned away, the service counts as down */
 };
 
-/* Its times are those of steady_ms. */
+/* Its times are those of monotonic_ms. */
 typedef struct note {
     secret_hash ticket;
     int64_t first_ms;
@@ -30,7 +29,7 @@ struct uptime {
     pthread_mutex_t writing;
     int64_t stored_ms; /* by the store's clock, the last turn that this replica took */
     _Atomic int64_t
-        up_until_ms; /* by steady_ms, when its next turn is overdue; 0 once it was down */
+        up_until_ms; /* by monotonic_ms, when its next turn is overdue; 0 once it was down */
 
     pthread_mutex_t noting;
     note notes[MOST_NOTES];
@@ -38,11 +37,6 @@ struct uptime {
     atomic_bool lost_notes;
     note taken[MOST_NOTES]; /* those that are being stored */
 };
-
-static int64_t steady_ms(void)
-{
-    return (int64_t)(uv_hrtime() / NS_PER_MS);
-}
 
 static void add_note(uptime *record, const note *added)
 {
@@ -66,7 +60,7 @@ static void add_note(uptime *record, const note *added)
 
 void uptime_note_turned_away(uptime *record, const char *ticket_text, int64_t waited_ms)
 {
-    int64_t now_ms = steady_ms();
+    int64_t now_ms = monotonic_ms();
     add_note(record, &(note){secret_hash_of(ticket_text), now_ms - waited_ms, now_ms});
 }
 
@@ -81,7 +75,7 @@ static size_t take_notes(uptime *record)
 
 static void store_note(sql *db, const note *taken, int64_t grace_ms)
 {
-    int64_t now_ms = steady_ms();
+    int64_t now_ms = monotonic_ms();
     outage turned_away = {sql_moment_ago(db, now_ms - taken->first_ms),
                           sql_moment_ago(db, now_ms - taken->last_ms), grace_ms};
     outages_add_for_ticket(db, &taken->ticket, &turned_away);
@@ -89,7 +83,7 @@ static void store_note(sql *db, const note *taken, int64_t grace_ms)
 
 static bool has_stayed_up(const uptime *record)
 {
-    return steady_ms() < record->up_until_ms && !record->lost_notes;
+    return monotonic_ms() < record->up_until_ms && !record->lost_notes;
 }
 
 static bool write_turn(uptime *record, reason *why)
@@ -125,7 +119,7 @@ static bool take_turn(uptime *record, reason *why)
         record->stored_ms = sql_now_ms(db);
     }
     bool worked = store_end(db, why) && (!must_write || write_turn(record, why));
-    record->up_until_ms = worked ? steady_ms() + LONGEST_SILENCE_MS : 0;
+    record->up_until_ms = worked ? monotonic_ms() + LONGEST_SILENCE_MS : 0;
     return worked;
 }
 

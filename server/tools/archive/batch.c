@@ -3,6 +3,7 @@
 
 #include "proto/json/write.h"
 #include "server/support/parallel.h"
+#include "server/support/timestamp.h"
 #include "server/tools/archive/report_match.h"
 #include "server/tools/workbench/explanation.h"
 #include "server/verify/process.h"

@@ -1,6 +1,7 @@
 /* The bar is one line of under 80 columns, redrawn in place a few times a second. */
 #include "server/tools/archive/progress.h"
 
+#include "server/support/timestamp.h"
 #include "server/verify/process.h"
 
 #include <stdio.h>
